@@ -11,7 +11,7 @@ from timing import fastest
 
 import gdlib
 from gdlib import models
-from gdlib.exercises import EXERCISES
+from gdlib.checks.exercises import EXERCISES
 
 
 def main():

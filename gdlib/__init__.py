@@ -1,49 +1,44 @@
 """The helper package of the gradient descent course.
 
-To read the maths, start with descent.py, then updates.py, regression.py and mse.py.
+The maths is in two short files: read descent.py, and then models.py.
 """
 
 from importlib import import_module
 from typing import Any
 
-from . import models, pictures
-from .checking import check
-from .descent import descend
-from .gradient_check import check_gradient
-from .labs import boundary_lab, curve_lab, hand_lab, lab, network_lab, race_lab
-from .regression import curvatures, fit
-from .updates import adam, momentum
+from . import models
 
-__all__ = [
-    "adam",
-    "boundary_lab",
-    "check",
-    "check_gradient",
-    "curvatures",
-    "curve_lab",
-    "descend",
-    "explore",
-    "fit",
-    "hand_lab",
-    "lab",
-    "load",
-    "models",
-    "momentum",
-    "network_lab",
-    "pictures",
-    "race_lab",
-    "read_table",
-    "save_table",
-]
+# Where each name lives. It is fetched on first use, so a fit never waits for matplotlib or pandas.
+HOMES = {
+    "descend": "training.run",
+    "momentum": "training.updates",
+    "adam": "training.updates",
+    "fit": "training.fitting",
+    "curvatures": "training.fitting",
+    "check": "checks.marking",
+    "check_gradient": "checks.gradients",
+    "Exercise": "checks.exercises",
+    "lab": "labs",
+    "hand_lab": "labs",
+    "curve_lab": "labs",
+    "race_lab": "labs",
+    "boundary_lab": "labs",
+    "network_lab": "labs",
+    "load": "tables.bundled",
+    "read_table": "tables",
+    "save_table": "tables.saving",
+    "explore": "tables.form",
+}
 
-# pandas is slow to import, so the names that need it are fetched when they are first used.
-LATER = {"load": "bundle", "read_table": "tables", "save_table": "saving", "explore": "explorer"}
+__all__ = ["models", "pictures", *HOMES]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in LATER:
-        raise AttributeError(f"gdlib has no {name!r}. It has: {', '.join(__all__)}.")
-    return getattr(import_module(f".{LATER[name]}", __name__), name)
+    if name == "pictures":
+        return import_module(".pictures", __name__)
+    if name not in HOMES:
+        raise AttributeError(f"gdlib has no {name!r}. It has: {', '.join(sorted(__all__))}.")
+    return getattr(import_module(f".{HOMES[name]}", __name__), name)
 
 
 def __dir__() -> list[str]:

@@ -1,5 +1,5 @@
 """Lets `python -m gdlib` stand in for the gdlib command."""
 
-from .command import main
+from .course.command import main
 
 main()

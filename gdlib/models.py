@@ -1,10 +1,12 @@
 """The models of lessons 08 to 10. Each is a cost and its gradient; the loop is the same."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .inputs import Array
+Array = NDArray[Any]
 
 
 def with_ones(X: Array) -> Array:

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from gdlib import check
-from gdlib.exercises import EXERCISES
+from gdlib.checks.exercises import EXERCISES
 
 
 def miss(w, x, y):

@@ -17,7 +17,7 @@ import nbformat
 import pytest
 from jupyterlab.labapp import LabApp
 
-from gdlib.command import lessons, main
+from gdlib.course.command import lessons, main
 
 ROOT = Path(__file__).parents[1]
 NAMES = [lesson.name for lesson in lessons()]

@@ -5,9 +5,9 @@ import pytest
 from course import LESSONS, ROOT, VERDICT, apply_settings, worked
 
 import gdlib
-from gdlib.exercises import EXERCISES, Exercise
-from gdlib.explorer import Explorer
+from gdlib.checks.exercises import EXERCISES, Exercise
 from gdlib.labs import Lab
+from gdlib.tables.form import Explorer
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
@@ -16,11 +16,17 @@ def text(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-def test_the_references_examples():
-    page = str(ROOT / "docs/reference.md")
-    failed, tried = doctest.testfile(page, module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if ">>>" in text(page)], ids=lambda p: p.name
+)
+def test_the_examples_run(page):
+    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert tried and not failed
-    assert [name for name in gdlib.__all__ if name not in text(page)] == []
+
+
+def test_every_public_name_is_documented():
+    manual = "".join(text(page) for page in PAGES)
+    assert [name for name in gdlib.__all__ if name not in manual] == []
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

@@ -18,7 +18,7 @@ from course import (
     worked,
 )
 
-from gdlib.exercises import EXERCISES
+from gdlib.checks.exercises import EXERCISES
 from gdlib.labs import Lab
 
 every_lesson = pytest.mark.parametrize("lesson", LESSONS)

@@ -12,7 +12,7 @@ from nbconvert import HTMLExporter
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from traitlets.config import Config
 
-from gdlib.command import lessons
+from gdlib.course.command import lessons
 
 CONFIG = Path(__file__).parents[1] / "tools" / "web.py"
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from gdlib.command import lessons
+from gdlib.course.command import lessons
 
 LESSON_LINK = re.compile(r"""((?:\]\(|href=")(?:\./)?\d\d_[\w-]+)\.ipynb""")
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ..backdrops import name_axes, padded, step_axis
-from ..descent import Run, descend, shaped
-from ..inputs import Array, require_rate, step_count
-from ..style import BLUE, GREY, INK
-from ..terrain import Bowl, survey
-from ..words import number
+from ..plots.backdrops import name_axes, padded, step_axis
+from ..plots.style import BLUE, GREY, INK
+from ..training.inputs import Array, require_rate, step_count
+from ..training.rounding import number
+from ..training.run import Run, descend, shaped
+from ..training.terrain import Bowl, survey
 from .controls import Rate, weight_slider
 from .frame import Lab, Scene, panels
 from .marks import Mark, Words

@@ -16,12 +16,12 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from ..descent import Run
-from ..feedback import explain
-from ..inputs import Array, require_rate
-from ..live import close, close_on_rerun, show
-from ..style import Picture, new_figure, png, styled
-from ..words import number
+from ..checks.feedback import explain
+from ..plots.style import Picture, new_figure, png, styled
+from ..training.inputs import Array, require_rate
+from ..training.rounding import number
+from ..training.run import Run
+from .cells import close, close_on_rerun, show
 from .controls import Rate, step_controls
 from .marks import Mark, Words, svg
 

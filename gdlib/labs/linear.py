@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from ..backdrops import line_map, name_axes, padded, thin, window
-from ..descent import Run, descend
-from ..gradient_check import check_gradient
-from ..inputs import Array, features_and_label, require_rate, starting_weights, step_count
+from ..checks.gradients import check_gradient
 from ..models import with_ones
-from ..mse import MSE, Summary
-from ..regression import descend_mse
-from ..style import BLUE
-from ..words import number
+from ..plots.backdrops import line_map, name_axes, padded, thin, window
+from ..plots.style import BLUE
+from ..training.fitting import descend_mse
+from ..training.inputs import Array, features_and_label, require_rate, starting_weights, step_count
+from ..training.mse import MSE, Summary
+from ..training.rounding import number
+from ..training.run import Run, descend
 from .controls import Rate, weight_slider
 from .frame import CONTROLS, Lab, Scene, panels
 from .marks import Mark, Words

@@ -10,8 +10,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 from matplotlib.text import Text
 
-from ..inputs import Array
-from ..style import DPI, INK, ORANGE
+from ..plots.style import DPI, INK, ORANGE
+from ..training.inputs import Array
 
 POINT = DPI / 72  # pixels in a typographer's point
 

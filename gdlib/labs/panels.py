@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..backdrops import dots, logarithmic, name_axes, padded, step_axis
-from ..descent import Run
-from ..inputs import Array
-from ..style import BLUE, COLOURS, GREY, INK, ORANGE
-from ..words import number
+from ..plots.backdrops import dots, logarithmic, name_axes, padded, step_axis
+from ..plots.style import BLUE, COLOURS, GREY, INK, ORANGE
+from ..training.inputs import Array
+from ..training.rounding import number
+from ..training.run import Run
 from .frame import Painter
 from .marks import Mark, Words
 

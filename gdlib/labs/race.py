@@ -6,15 +6,15 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from ..backdrops import cost_map, grid, logarithmic, name_axes, window
-from ..descent import Run, descend
-from ..inputs import Array, features_and_label, require_rate
 from ..models import batches, mse_gradient, with_ones
-from ..mse import MSE, Summary
-from ..regression import descend_mse
-from ..style import GREEN, INK
-from ..updates import momentum
-from ..words import number
+from ..plots.backdrops import cost_map, grid, logarithmic, name_axes, window
+from ..plots.style import GREEN, INK
+from ..training.fitting import descend_mse
+from ..training.inputs import Array, features_and_label, require_rate
+from ..training.mse import MSE, Summary
+from ..training.rounding import number
+from ..training.run import Run, descend
+from ..training.updates import momentum
 from .controls import Rate
 from .frame import Lab, Scene, panels
 from .linear import in_units

@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 from pandas.api.types import infer_dtype, is_integer
 
-from ..words import count
+from ..training.rounding import count
 from . import formats, layout, rows, sources
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..words import count
+from ..training.rounding import count
 from .formats import FEW, MISSING, OddRows, spellings
 
 BLOCK = 2**18  # characters

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array
-from ..models import mse_gradient, with_ones
+from ...models import mse_gradient, with_ones
+from ...training.inputs import Array
 from .declare import (
     LINES,
     N_NOT_N_MINUS_1,

@@ -1,28 +1,19 @@
 """Put widgets in a notebook, and take them out again when their cell is re-run."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets as widgets
-from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-if TYPE_CHECKING:  # style.py imports this file
-    from .style import Picture
+from ..plots.style import Picture, running_cell
 
 REMINDER = "No sliders, or they do not respond? Run this cell, after the ones above it."
 
 made_by: dict[str, tuple[str, list[Callable]]] = {}  # cell -> its latest run, and how to undo it
 
 
-def running_cell() -> tuple[str | None, str]:
-    """Ids for the cell that is running and for this run of it. Only an editor gives cells ids."""
-    kernel = getattr(get_ipython(), "kernel", None)
-    request = kernel.get_parent() if kernel else {}
-    return request.get("metadata", {}).get("cellId"), request.get("msg_id", "")
-
-
-def show(widget: widgets.Widget, still: "Picture | None") -> None:
+def show(widget: widgets.Widget, still: Picture | None) -> None:
     """One output that is live in Jupyter, and a picture where there is no kernel."""
     data, metadata = still._repr_mimebundle_() if still else ({}, {})
     data.pop("text/html", None)

@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
-from .inputs import Array
-from .mse import MSE
+from ..training.inputs import Array
+from ..training.mse import MSE
+from ..training.rounding import number
 from .style import BLUE, COLOURS, GREY, axis_name
-from .words import number
 
 
 def thin(n: int, most: int) -> Array:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..inputs import Array
+from ...training.inputs import Array
 from .declare import LINES, REPLACED, Exercise, described, floats, walked
 from .first_steps import EXERCISES as EARLIER
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from .descent import Run, walk
 from .inputs import (
     MOST_NUMBERS,
     Array,
@@ -17,9 +16,10 @@ from .inputs import (
     step_count,
 )
 from .mse import MSE, Summary
+from .rounding import number
+from .run import Run, walk
 from .updates import Update, momentum, plain
 from .verdicts import judge
-from .words import number
 
 THINNEST = 1e-8  # flattest curvature over steepest; below this, six digits are out of reach
 

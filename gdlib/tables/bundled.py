@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parents[1]
 # A wheel keeps the two folders inside the package; a clone keeps them beside it.
 HOME = PACKAGE if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent
 LESSONS = HOME / "notebooks"

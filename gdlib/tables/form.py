@@ -11,15 +11,15 @@ import ipywidgets as widgets
 import numpy as np
 import pandas as pd
 
-from . import pictures
-from .bundle import load
-from .labs import Lab, lab
-from .labs.controls import described
-from .live import close, close_on_rerun, show
-from .regression import fit
+from .. import pictures
+from ..labs import Lab, lab
+from ..labs.cells import close, close_on_rerun, show
+from ..labs.controls import described
+from ..tables import read_table
+from ..training.fitting import fit
+from ..training.rounding import count, number
+from .bundled import load
 from .saving import save_table
-from .tables import read_table
-from .words import count, number
 
 WIDE = {"style": {"description_width": "initial"}, "layout": {"width": "auto", "flex": "1"}}
 

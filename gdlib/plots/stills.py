@@ -6,6 +6,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..models import with_ones
+from ..training.inputs import Array, columns, features_and_label
+from ..training.mse import MSE, Summary
+from ..training.rounding import listing, number
 from .backdrops import (
     around,
     dots,
@@ -18,11 +22,7 @@ from .backdrops import (
     thin,
     window,
 )
-from .inputs import Array, columns, features_and_label
-from .models import with_ones
-from .mse import MSE, Summary
 from .style import BLUE, COLOURS, DASHES, GREY, INK, ORANGE, Picture, axis_name, new_figure, styled
-from .words import listing, number
 
 
 def extent(values: Array) -> str:

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array
-from ..models import log_loss, log_loss_gradient, mse_gradient, network_gradient, sigmoid
+from ...models import log_loss, log_loss_gradient, mse_gradient, network_gradient, sigmoid
+from ...training.inputs import Array
 from .declare import LINES, SHAPES, TABLES, Exercise, floats
 from .troubles import RNG
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..training.inputs import Array, numbers
+from ..training.rounding import listing, number
 from .feedback import NOT_TRIED, Feedback, explain, untried
-from .inputs import Array, numbers
-from .words import listing, number
 
 TOLERANCE = 1e-5  # slopes that agree to five digits are the same
 SHARP = 7e-3  # a slope measured this well would show up a mistake of 1%

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from ..training.inputs import Array
+from ..training.rounding import listing
 from .exercises import EXERCISES, Exercise
 from .feedback import NOT_TRIED, Feedback, explain, untried
-from .inputs import Array
-from .words import listing
 
 NO_RETURN = "Your function gives back None. Does it end with a return? Printing is not enough."
 CHANGES = "Your function changes the array that it is given. Work on a copy, or build a new one."

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
-from .bundle import LESSONS
+from ..tables.bundled import LESSONS
 
 SOLUTION = re.compile(r"\s*<details>\s*<summary>Solution.*?</details>", re.DOTALL)
 HELP = ("-h", "--help")

@@ -9,12 +9,11 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from IPython.core.getipython import get_ipython
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from PIL import Image
-
-from .live import running_cell
 
 # From Okabe and Ito's palette for colour-blind readers. Shapes and dashes differ as well.
 ORANGE, BLUE, GREEN, PINK, SKY = "#D55E00", "#0072B2", "#009E73", "#CC79A7", "#56B4E9"
@@ -47,6 +46,13 @@ STYLE: Any = {
     "legend.columnspacing": 1.2,
     "legend.handletextpad": 0.5,
 }
+
+
+def running_cell() -> tuple[str | None, str]:
+    """Ids for the cell that is running and for this run of it. Only an editor gives cells ids."""
+    kernel = getattr(get_ipython(), "kernel", None)
+    request = kernel.get_parent() if kernel else {}
+    return request.get("metadata", {}).get("cellId"), request.get("msg_id", "")
 
 
 def styled() -> Any:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from .inputs import Array, require_rate, starting_weights, step_count
+from .rounding import listing
 from .terrain import survey
 from .updates import Update, plain
 from .verdicts import judge
-from .words import listing
 
 RUNAWAY = 1e100  # stop here, while the square of a weight still fits in a float
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from .inputs import Array
+from .rounding import count, number
 from .terrain import Bowl, Terrain, distances, tolerance
-from .words import count, number
 
 Verdict = tuple[str, str]  # the status, and the sentence
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array
-from ..models import with_ones
+from ...models import with_ones
+from ...training.inputs import Array
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""Mark an answer, and point at its slip. NumPy only."""

@@ -1,0 +1,1 @@
+"""The gdlib command. No lesson imports it."""

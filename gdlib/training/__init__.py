@@ -1,0 +1,1 @@
+"""Run descent on real inputs, and say how it went. NumPy only."""
