@@ -11,8 +11,8 @@ from . import models
 # Where each name lives. It is fetched on first use, so a fit never waits for matplotlib or pandas.
 HOMES = {
     "descend": "training.run",
-    "momentum": "training.updates",
-    "adam": "training.updates",
+    "momentum": "descent",
+    "adam": "descent",
     "fit": "training.fitting",
     "curvatures": "training.fitting",
     "check": "checks.marking",

@@ -9,12 +9,12 @@ import ipywidgets as widgets
 import numpy as np
 
 from .. import models
+from ..descent import momentum
 from ..plots.style import INK
 from ..training.inputs import Array, features_and_label, require_rate
 from ..training.mse import MSE, Summary
 from ..training.rounding import number
 from ..training.run import Run, descend
-from ..training.updates import momentum
 from .controls import Rate, weight_slider
 from .frame import Lab, Scene, panels
 from .linear import in_units

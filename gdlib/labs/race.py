@@ -6,6 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
+from ..descent import momentum
 from ..models import batches, mse_gradient, with_ones
 from ..plots.backdrops import cost_map, grid, logarithmic, name_axes, window
 from ..plots.style import GREEN, INK
@@ -14,7 +15,6 @@ from ..training.inputs import Array, features_and_label, require_rate
 from ..training.mse import MSE, Summary
 from ..training.rounding import number
 from ..training.run import Run, descend
-from ..training.updates import momentum
 from .controls import Rate
 from .frame import Lab, Scene, panels
 from .linear import in_units

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..descent import Update, momentum, plain
 from .inputs import (
     MOST_NUMBERS,
     Array,
@@ -18,7 +19,6 @@ from .inputs import (
 from .mse import MSE, Summary
 from .rounding import number
 from .run import Run, walk
-from .updates import Update, momentum, plain
 from .verdicts import judge
 
 THINNEST = 1e-8  # flattest curvature over steepest; below this, six digits are out of reach

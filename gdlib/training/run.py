@@ -7,13 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from ..descent import Update, plain, walk
 from .inputs import Array, require_rate, starting_weights, step_count
 from .rounding import listing
 from .terrain import survey
-from .updates import Update, plain
 from .verdicts import judge
-
-RUNAWAY = 1e100  # stop here, while the square of a weight still fits in a float
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,19 +31,6 @@ class Run:
     def __repr__(self) -> str:
         ending = f"Weights at step {len(self.path) - 1:,}: {listing(self.weights)}"
         return f"{fill(self.verdict, 88)}\n{ending}"
-
-
-def walk(gradient: Callable, start: Array, rate: float, steps: int, update: Update) -> Array:
-    """The weights before and after each update. It stops early only if they run away."""
-    path = np.empty((steps + 1, *start.shape))
-    path[0] = start
-    weights, memory = path[0].copy(), dict[str, Any]()
-    for step in range(1, steps + 1):
-        weights = update(weights, gradient(weights), rate, memory)
-        if not np.vdot(weights, weights) < RUNAWAY**2:  # also stops on NaN
-            return path[:step]
-        path[step] = weights
-    return path
 
 
 @np.errstate(all="ignore")  # overflow is a result here, and the verdict reports it

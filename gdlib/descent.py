@@ -1,0 +1,74 @@
+"""Gradient descent: the loop that every run and lab uses, and three rules for taking a step.
+
+A rule turns one gradient into new weights. Its `memory` is a dict that starts empty on
+every run, where it keeps whatever it needs from earlier steps.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+Array = np.ndarray
+Update = Callable[[Array, Array, float, dict], Array]
+
+
+def walk(
+    gradient: Callable, start: Array, learning_rate: float, steps: int, update: Update
+) -> Array:
+    """The path of a descent: row 0 is the start, and row k is the weights after k steps."""
+    path = np.empty((steps + 1, *np.shape(start)))
+    path[0] = start
+    weights = path[0].copy()
+    memory: dict = {}
+    for step in range(1, steps + 1):
+        weights = update(weights, gradient(weights), learning_rate, memory)
+        if has_run_away(weights):
+            return path[:step]
+        path[step] = weights
+    return path
+
+
+def has_run_away(weights: Array) -> bool:
+    """Are the weights too large to go on with, or no longer numbers at all?"""
+    sum_of_squares = np.vdot(weights, weights)
+    return not sum_of_squares < 1e200  # NaN is not less than anything
+
+
+def plain(weights: Array, gradient: Array, learning_rate: float, memory: dict) -> Array:
+    """Step against the gradient."""
+    return weights - learning_rate * gradient
+
+
+def momentum(beta: float = 0.9) -> Update:
+    """Keep the fraction `beta` of the last step's velocity (Polyak, 1964)."""
+    require_fraction(beta)
+
+    def update(weights: Array, gradient: Array, learning_rate: float, memory: dict) -> Array:
+        memory["velocity"] = beta * memory.get("velocity", 0) + gradient
+        return weights - learning_rate * memory["velocity"]
+
+    return update if beta > 0 else plain
+
+
+def adam(beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-8) -> Update:
+    """Divide each weight's average gradient by its typical size (Kingma and Ba, 2015)."""
+    require_fraction(beta1)
+    require_fraction(beta2)
+    if not isinstance(epsilon, int | float | np.number) or not epsilon >= 0:
+        raise ValueError(f"epsilon must be a small positive number, not {epsilon!r}. Try 1e-8.")
+
+    def update(weights: Array, gradient: Array, learning_rate: float, memory: dict) -> Array:
+        t = memory["t"] = memory.get("t", 0) + 1
+        memory["v"] = beta1 * memory.get("v", 0) + (1 - beta1) * gradient
+        memory["s"] = beta2 * memory.get("s", 0) + (1 - beta2) * gradient**2
+        # Both averages began at 0, so at first they are too small by these factors.
+        v_hat = memory["v"] / (1 - beta1**t)
+        s_hat = memory["s"] / (1 - beta2**t)
+        return weights - learning_rate * v_hat / (np.sqrt(s_hat) + epsilon)
+
+    return update
+
+
+def require_fraction(beta: float) -> None:
+    if not isinstance(beta, int | float | np.number) or not 0 <= beta < 1:
+        raise ValueError(f"A beta must be at least 0 and less than 1, not {beta!r}. Try 0.9.")
