@@ -1,29 +1,50 @@
 """What a check says back to the reader."""
 
 import linecache
-import sys
 from dataclasses import dataclass
+from enum import Enum
 from textwrap import fill, shorten
 from traceback import walk_tb
-from types import FrameType
 from typing import Any
+
+from .source import in_library
+
+
+class State(Enum):
+    RIGHT = "right"
+    WRONG = "wrong"
+    NOT_TRIED = "not tried"
+    COULD_NOT_RUN = "could not run"  # it never ends, or needs a name or a package that is missing
+    CANNOT_TELL = "cannot tell"  # only from check_gradient
 
 
 @dataclass(frozen=True)
 class Feedback:
     """Whether an answer is right, and what a teaching assistant would say about it."""
 
-    ok: bool
+    state: State
     message: str
+    slip: str | None = None  # a short, stable name for the kind of mistake
+    line: str | None = None  # the learner's line that the message points at
+
+    @property
+    def ok(self) -> bool:
+        return self.state is State.RIGHT
 
     def __bool__(self) -> bool:
-        return bool(self.ok)
+        return self.ok
 
     def __repr__(self) -> str:
         return "\n".join(fill(line, 88) for line in self.message.splitlines())
 
 
-NOT_TRIED = Feedback(False, "Not tried yet. Replace the ... with your answer and run this again.")
+NOT_TRIED = Feedback(
+    State.NOT_TRIED, "Not tried yet. Replace the ... with your answer and run this again."
+)
+
+
+def wrong(slip: str, message: str, line: str | None = None) -> Feedback:
+    return Feedback(State.WRONG, message, slip, line)
 
 
 def untried(value: Any) -> bool:
@@ -43,14 +64,6 @@ def explain(error: BaseException) -> str:
     for frame, number in reversed(list(walk_tb(error.__traceback__))):
         # Notebooks keep the text of their cells in linecache, as if each were a file.
         line = linecache.getline(frame.f_code.co_filename, number).strip()
-        if line and not in_library(frame):
+        if line and not in_library(frame.f_globals):
             return f"Your line `{line}` raised {what}"
     return f"Running your answer raised {what}"
-
-
-def in_library(frame: FrameType) -> bool:
-    """Is this code part of gdlib, of Python itself or of an installed package?"""
-    package = frame.f_globals.get("__name__", "").partition(".")[0]
-    file = str(frame.f_globals.get("__file__"))
-    installed = "site-packages" in file or "dist-packages" in file
-    return installed or package == "gdlib" or package in sys.stdlib_module_names

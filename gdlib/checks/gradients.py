@@ -7,7 +7,7 @@ import numpy as np
 
 from ..training.inputs import Array, numbers
 from ..training.rounding import listing, number
-from .feedback import NOT_TRIED, Feedback, explain, untried
+from .feedback import NOT_TRIED, Feedback, State, explain, untried
 
 TOLERANCE = 1e-5  # slopes that agree to five digits are the same
 SHARP = 7e-3  # a slope measured this well would show up a mistake of 1%
@@ -41,9 +41,9 @@ def check_gradient(gradient: Callable, cost: Callable, at: Any) -> Feedback:
         # One row for each point, one column for each weight.
         claims = np.array([call(gradient, "gradient", w).ravel() for w in points])
     except Slip as slip:
-        return Feedback(False, str(slip))
+        return Feedback(State.WRONG, str(slip))
     except Exception as error:
-        return Feedback(False, explain(error))
+        return Feedback(State.WRONG, explain(error))
     slopes, doubts = np.zeros_like(claims), np.zeros_like(claims)
     for i, w in reversed(list(enumerate(points))):  # `at` last: at a minimum it has no scale
         here = height(cost, w)
@@ -57,19 +57,21 @@ def check_gradient(gradient: Callable, cost: Callable, at: Any) -> Feedback:
             and not factor(claims, slopes, doubts)
             and any(is_jagged(cost, w) for w in points)
         ):
-            return Feedback(False, JAGGED)
-        return Feedback(False, diagnose(points, claims, slopes, doubts))
+            return Feedback(State.WRONG, JAGGED)
+        return Feedback(State.WRONG, diagnose(points, claims, slopes, doubts))
     # A weight that hardly moves the cost has no sharp slope, and needs none.
     sharp = doubts <= SHARP * abs(slopes).max(axis=0)
     sharp |= doubts <= TOLERANCE * abs(slopes[sharp]).max(initial=0)
     if sharp[0].all():
-        return Feedback(True, "Right. Your gradient matches the measured slopes of the cost.")
+        return Feedback(
+            State.RIGHT, "Right. Your gradient matches the measured slopes of the cost."
+        )
     unsure = "the cost may have a corner there, or change too little to measure"
     if sharp.any(axis=0).all():
         where = "near these weights. Exactly at them, finite differences cannot tell"
-        return Feedback(True, f"Right. Your gradient matches the slopes {where}: {unsure}.")
+        return Feedback(State.RIGHT, f"Right. Your gradient matches the slopes {where}: {unsure}.")
     return Feedback(
-        False, f"Finite differences cannot tell at these weights: {unsure}. Try others."
+        State.WRONG, f"Finite differences cannot tell at these weights: {unsure}. Try others."
     )
 
 

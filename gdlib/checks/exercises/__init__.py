@@ -1,8 +1,13 @@
-"""Every exercise, by name. These files give the answers away."""
+"""Every exercise, by name, from one file for each lesson. These files give the answers away."""
 
-from . import first_steps, further, troubles
-from .declare import Exercise
+from importlib import import_module
+from pkgutil import iter_modules
 
-EXERCISES = first_steps.EXERCISES | troubles.EXERCISES | further.EXERCISES
+from ..exercise import Exercise
 
-__all__ = ["EXERCISES", "Exercise"]
+EXERCISES: dict[str, Exercise] = {
+    exercise.name: exercise
+    for module in iter_modules(__path__)
+    if module.name.startswith("lesson")
+    for exercise in import_module(f"{__name__}.{module.name}").EXERCISES
+}

@@ -11,8 +11,9 @@ import numpy as np
 
 from ..training.inputs import Array
 from ..training.rounding import listing
-from .exercises import EXERCISES, Exercise
-from .feedback import NOT_TRIED, Feedback, explain, untried
+from .exercise import Exercise
+from .exercises import EXERCISES
+from .feedback import NOT_TRIED, Feedback, State, explain, untried
 
 NO_RETURN = "Your function gives back None. Does it end with a return? Printing is not enough."
 CHANGES = "Your function changes the array that it is given. Work on a copy, or build a new one."
@@ -27,16 +28,18 @@ TYPOS = {
 
 
 @np.errstate(all="ignore")
-def check(name: str, answer: Any) -> Feedback:
+def check(name: str | Exercise, answer: Any) -> Feedback:
     """Try `answer` on small inputs and, if it is wrong, name the slip that would explain it."""
-    if name not in EXERCISES:
+    if not isinstance(name, Exercise) and name not in EXERCISES:
         closest = get_close_matches(str(name), EXERCISES, n=1, cutoff=0)[0]
         raise ValueError(f"There is no exercise called {name!r}. Did you mean {closest!r}?")
-    exercise = EXERCISES[name]
+    exercise = name if isinstance(name, Exercise) else EXERCISES[name]
     if untried(answer):
         return NOT_TRIED
     if exercise.cases and not callable(answer):
-        return Feedback(False, "Pass the function itself: its name, with no brackets after it.")
+        return Feedback(
+            State.WRONG, "Pass the function itself: its name, with no brackets after it."
+        )
     try:
         fault = (function_fault if exercise.cases else value_fault)(exercise, answer)
     except Exception as error:
@@ -45,7 +48,9 @@ def check(name: str, answer: Any) -> Feedback:
         ]
         unfinished = "ellipsis" in str(error)  # arithmetic on a ... that is still there
         fault = NOT_TRIED.message if unfinished else " ".join([explain(error), *hints])
-    return Feedback(fault is None, fault or "Right.")
+    if fault == NOT_TRIED.message:
+        return NOT_TRIED
+    return Feedback(State.WRONG if fault else State.RIGHT, fault or "Right.")
 
 
 def as_numbers(result: Any) -> Array | None:
@@ -75,7 +80,7 @@ def shown(value: Any) -> str:
 def value_fault(exercise: Exercise, answer: Any) -> str | None:
     if same(answer, exercise.right, exercise.tolerance):
         return None
-    for message, slip in exercise.slips.items():
+    for _, message, slip in exercise.slips:
         if same(answer, slip, exercise.tolerance):
             return message
     numbers, count = as_numbers(answer), np.size(exercise.right)
@@ -93,7 +98,7 @@ def function_fault(exercise: Exercise, answer: Callable) -> str | None:
     except TypeError:
         return f"Your function must take {len(exercise.cases[0])} inputs, as in the starter cell."
     inputs = [deepcopy(case) for case in exercise.cases]
-    results = [answer(*case) for case in inputs]
+    results = [exercise.observe(answer, *case) for case in inputs]
     results = [list(result) if hasattr(result, "__next__") else result for result in results]
     if untried(results):
         return NOT_TRIED.message
@@ -101,15 +106,15 @@ def function_fault(exercise: Exercise, answer: Callable) -> str | None:
         return NO_RETURN
     if any(map(callable, results)):
         return "You return a function without calling it. Are the brackets missing, as in .mean()?"
-    for message, is_broken in exercise.rules.items():
-        if any(is_broken(got, *case) for got, case in zip(results, exercise.cases, strict=True)):
+    for _, message, holds in exercise.rules:
+        if any(not holds(got, *case) for got, case in zip(results, exercise.cases, strict=True)):
             return message
     if exercise.right is not None and not behaves_like(exercise.right, results, exercise):
         return diagnose(exercise, results)
     for before, after in zip(exercise.cases, inputs, strict=True):
         if exercise.keeps_input and not np.allclose(before[-1], after[-1], rtol=1e-12):
             return CHANGES
-    for message, case in exercise.traps.items():
+    for _, message, case in exercise.traps:
         if not same(answer(*deepcopy(case)), exercise.right(*case), exercise.tolerance):
             return message
     return None
@@ -117,12 +122,17 @@ def function_fault(exercise: Exercise, answer: Callable) -> str | None:
 
 def behaves_like(function: Callable, results: list, exercise: Exercise) -> bool:
     pairs = zip(results, exercise.cases, strict=True)
-    return all(same(got, function(*case), exercise.tolerance) for got, case in pairs)
+    return all(
+        same(got, exercise.observe(function, *deepcopy(case)), exercise.tolerance)
+        for got, case in pairs
+    )
 
 
 def diagnose(exercise: Exercise, results: list) -> str:
     """A known slip if one gives the same results; otherwise the smallest case that fails."""
-    for message, slip in (exercise.slips | usual_slips(exercise)).items():
+    for message, slip in (
+        {s.message: s.answer for s in exercise.slips} | usual_slips(exercise)
+    ).items():
         if behaves_like(slip, results, exercise):
             return message
     got, case = next(

@@ -1,0 +1,46 @@
+"""The small made-up inputs, and the messages, that several lessons' exercises share."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ...models import Array, with_ones
+
+
+def floats(*values: Any) -> Array:
+    return np.array(values, dtype=float)
+
+
+def described(text: str, function: Callable) -> Callable:
+    """A function as an input, with the words that stand for it in a message."""
+    function.__doc__ = text
+    return function
+
+
+def walked(step: Callable, start: Any, steps: int) -> list:
+    """The start, and each result of applying `step` to the one before."""
+    path = [start]
+    for _ in range(steps):
+        path.append(step(path[-1]))
+    return path
+
+
+# Weights, features and labels. No two sizes are equal, so mixing them up always shows.
+LINES = [
+    (floats(3, -2), floats(1, 4, 6), floats(5, 9, 11)),
+    (floats(-0.5, 3), floats(-2, 0.5, 1, 6, 7), floats(4.5, 1, -3, 8, 2.5)),
+    (floats(1.5, 0.7), floats(3, -8, 0, -1.5), floats(-9, -2, -6, 0.4)),
+]
+TABLES = [
+    (floats(2, -1, 3), with_ones(floats([1, 4], [3, 0], [4, 2], [0, 7])), floats(2, 8, 5, 1)),
+    (floats(0.5, -2), with_ones(floats(-2, 0.5, 1, 6, 7)), floats(4, 1, -3, 8, 2.5)),
+]
+RNG = np.random.default_rng(0)  # a check copies its inputs, so every check draws alike
+
+SHAPES = {
+    "matmul|not aligned|broadcast": "Have rows and features been confused? X is (rows, weights), "
+    "so X @ weights has a number for each row, and X.T @ residuals has one for each weight."
+}
+NO_RATE = "The learning rate is not used. A step is the learning rate times the slope."
+UPHILL = "Your steps go uphill. The slope points up, so subtract it."

@@ -1,0 +1,103 @@
+"""The exercises of lesson 02."""
+
+from typing import Any
+
+import numpy as np
+
+from ...models import Array
+from ..exercise import Exercise, Slip
+from .common import LINES, floats
+
+
+def typical_miss(weights: Any, x: Array, y: Array) -> float:
+    residuals = y - (weights[0] * x + weights[1])
+    return np.sqrt(np.mean(residuals**2))
+
+
+def line_gradient(weights: Any, x: Array, y: Array) -> Array:
+    residuals = y - (weights[0] * x + weights[1])
+    return np.array([-2 * np.mean(residuals * x), -2 * np.mean(residuals)])
+
+
+def one_step(slope: float, intercept: float, x: Array, y: Array, learning_rate: float) -> tuple:
+    per_m, per_b = line_gradient([slope, intercept], x, y)
+    return slope - learning_rate * per_m, intercept - learning_rate * per_b
+
+
+def misses(weights: Any, x: Array, y: Array) -> Array:
+    return y - weights[0] * x - weights[1]
+
+
+def in_turn(first: int, m: float, b: float, x: Array, y: Array, rate: float) -> Array:
+    weights = floats(m, b)
+    for j in first, 1 - first:
+        weights[j] -= rate * line_gradient(weights, x, y)[j]
+    return weights
+
+
+IN_TURN = (
+    "The {} is moved with the new value of the {}. Work out both partial "
+    "derivatives from the old weights, and only then change either."
+)
+GRADIENT_SLIPS = [
+    Slip(
+        "weights-for-features",
+        "The residuals are multiplied by the weights, where they should be multiplied by the "
+        "features: by x for the slope, and by 1 for the intercept.",
+        lambda w, x, y: line_gradient(w, x, y)[1] * w,
+    ),
+    Slip(
+        "cost-for-gradient",
+        "That is the cost, not its gradient. The gradient is two slopes of the cost, one for "
+        "each weight.",
+        lambda *case: typical_miss(*case) ** 2,
+    ),
+    Slip(
+        "cost-for-gradient",
+        "Both entries are the cost, not its gradient. A derivative has no square in it here.",
+        lambda *case: [typical_miss(*case) ** 2] * 2,
+    ),
+]
+
+EXERCISES = [
+    Exercise(
+        typical_miss,
+        LINES,
+        slips=[
+            Slip(
+                "no-root",
+                "That is the MSE. Take its square root.",
+                lambda *case: typical_miss(*case) ** 2,
+            ),
+            Slip(
+                "root-too-early",
+                "That is the mean size of the misses. Here the root comes last: square, mean, "
+                "then root.",
+                lambda *case: abs(misses(*case)).mean(),
+            ),
+            Slip(
+                "square-too-late",
+                "Square each residual before you take the mean.",
+                lambda *case: abs(misses(*case).mean()),
+            ),
+        ],
+    ),
+    Exercise(line_gradient, LINES, GRADIENT_SLIPS, without=["gradient", "mse_gradient"]),
+    Exercise(
+        one_step,
+        [
+            (float(m), float(b), x, y, rate)
+            for ((m, b), x, y), rate in zip(LINES, [0.02, 0.3, 0.07], strict=True)
+        ],
+        slips=[
+            Slip("in-turn", IN_TURN.format("intercept", "slope"), lambda *case: in_turn(0, *case)),
+            Slip("in-turn", IN_TURN.format("slope", "intercept"), lambda *case: in_turn(1, *case)),
+            Slip(
+                "cost-for-gradient",
+                "The step uses the cost in place of its gradient. The cost says how high you are, "
+                "not which way is down.",
+                lambda m, b, x, y, r: floats(m, b) - r * typical_miss([m, b], x, y) ** 2,
+            ),
+        ],
+    ),
+]

@@ -1,0 +1,105 @@
+"""The exercises of lesson 05."""
+
+import numpy as np
+
+from ...models import Array
+from ..exercise import Exercise, Slip
+from .common import LINES
+
+
+def error_after(error: float, learning_rate: float, curvature: float, steps: int) -> float:
+    return error * (1 - learning_rate * curvature) ** steps
+
+
+def estimate_limit(x: Array) -> float:
+    return 1 / (np.mean(x**2) + 1)
+
+
+def best_rate(steepest: float, flattest: float) -> float:
+    return 2 / (steepest + flattest)
+
+
+EXERCISES = [
+    Exercise(
+        error_after,
+        [(5.0, 0.1, 3.0, 2), (-2.0, 0.3, 6.0, 5), (1.5, 0.7, 4.0, 3)],
+        slips=[
+            Slip(
+                "one-step",
+                "That is one step. Each step multiplies again.",
+                lambda e, r, L, n: e * (1 - r * L),
+            ),
+            Slip(
+                "times-for-power",
+                "Each step multiplies by the factor again. That makes a power of the factor, not "
+                "the factor times the steps.",
+                lambda e, r, L, n: e * (1 - r * L) * n,
+            ),
+            Slip(
+                "factor-only",
+                "That is the factor alone. Multiply the error by it.",
+                lambda e, r, L, n: (1 - r * L) ** n,
+            ),
+        ],
+    ),
+    Exercise(
+        estimate_limit,
+        [(x,) for _, x, _ in LINES],
+        slips=[
+            Slip(
+                "square-too-late",
+                "Square each x first, then take the mean.",
+                lambda x: 1 / (x.mean() ** 2 + 1),
+            ),
+            Slip(
+                "no-intercept", "The intercept's curvature is missing.", lambda x: 1 / np.mean(x**2)
+            ),
+            Slip(
+                "curvature-for-limit",
+                "That is the curvature. The limit is 2 over it.",
+                lambda x: 2 / estimate_limit(x),
+            ),
+        ],
+    ),
+    Exercise(
+        0.0141,
+        name="half-bananas",
+        slips=[
+            Slip(
+                "doubled-not-squared", "Doubling x makes x² four times as large, not twice.", 0.0275
+            ),
+            Slip("limit-rises", "Larger numbers make the bowl steeper, so the limit falls.", 0.21),
+            Slip(
+                "limit-rises", "The limit falls, since larger numbers make the bowl steeper.", 0.108
+            ),
+            Slip(
+                "old-limit",
+                "That is the old limit. What does doubling x do to the mean of x²?",
+                0.054,
+            ),
+            Slip(
+                "mean-square-only",
+                "That is the size of the new mean of x². Put it into the estimate.",
+                70,
+            ),
+        ],
+        tolerance=0.06,
+    ),
+    Exercise(
+        best_rate,
+        [(9.0, 3.0), (4.0, 2.5), (0.7, 0.1)],
+        slips=[
+            Slip(
+                "limit-for-best",
+                "That is the limit, where the steep direction bounces for ever. The best rate "
+                "depends on the flattest too.",
+                lambda L, mu: 2 / L,
+            ),
+            Slip(
+                "steepest-only",
+                "That suits the steep direction alone. The flat one needs more.",
+                lambda L, mu: 1 / L,
+            ),
+        ],
+    ),
+]

@@ -1,0 +1,100 @@
+"""The exercises of lesson 06."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...models import Array
+from ..exercise import Exercise, Slip, Trap
+from .common import LINES, described, floats
+from .lesson02 import GRADIENT_SLIPS, line_gradient
+
+
+def numeric_gradient(cost: Callable, weights: Array) -> Array:
+    slopes = []
+    for j in range(len(weights)):
+        nudge = np.zeros(len(weights))
+        nudge[j] = 1e-6
+        slopes.append((cost(weights + nudge) - cost(weights - nudge)) / 2e-6)
+    return np.array(slopes)
+
+
+def safe_cost(predictions: Array, y: Array) -> float:
+    return np.mean((np.ravel(y) - predictions) ** 2)
+
+
+def every_step(gradient: Callable, start: Array, learning_rate: float, steps: int) -> list:
+    path = [start]
+    for _ in range(steps):
+        path.append(path[-1] - learning_rate * gradient(path[-1]))
+    return path
+
+
+COST = described("w[0]² × w[1] + w[1]³", lambda w: w[0] ** 2 * w[1] + w[1] ** 3)
+SQUARES = described("the sum of the squares", lambda w: np.sum(np.square(w)))
+
+EXERCISES = [
+    Exercise(
+        numeric_gradient,
+        [(COST, floats(1.5, -2.5)), (SQUARES, floats(0.5, 3.25, -1.75))],
+        slips=[
+            Slip(
+                "nudged-together",
+                "All the weights are nudged at once. Nudge one at a time.",
+                lambda cost, w: [sum(numeric_gradient(cost, w))] * len(w),
+            ),
+            Slip(
+                "nudged-together",
+                "That nudges all the weights at once, and gives one slope. Nudge one at a time.",
+                lambda cost, w: sum(numeric_gradient(cost, w)),
+            ),
+        ],
+        traps=[
+            Trap(
+                "integer-array",
+                "It works for floats, but in an integer array the nudge is lost: 2 + 0.000001 is "
+                "stored as 2. Begin with np.array(weights, dtype=float).",
+                (COST, np.array([2, 3])),
+            ),
+        ],
+        tolerance=1e-2,
+        keeps_input=True,
+    ),
+    Exercise(
+        line_gradient, LINES, GRADIENT_SLIPS, name="repair-gradient", without=["mse_gradient"]
+    ),
+    Exercise(
+        safe_cost,
+        [(x, y) for _, x, y in LINES],
+        slips=[
+            Slip(
+                "column-meets-flat",
+                "Your own reshaping sets shape (n, 1) against shape (n,). Make both flat.",
+                lambda p, y: np.mean((y[:, None] - p) ** 2),
+            ),
+        ],
+        traps=[
+            Trap(
+                "column-meets-flat",
+                "Labels of shape (n, 1) against predictions of shape (n,) still make an n by n "
+                "table "
+                "of residuals. Flatten the labels first.",
+                (floats(1, 3, 4), floats([2], [9], [5])),
+            ),
+        ],
+    ),
+    Exercise(
+        every_step,
+        [
+            (described("2 × weights", lambda w: 2 * w), floats(10, -5), 0.2, 3),
+            (described("weights² - 1", lambda w: w**2 - 1), floats(2, 0.5, -0.3), 0.1, 5),
+        ],
+        slips=[
+            Slip(
+                "no-start",
+                "The start is missing from the path.",
+                lambda *case: every_step(*case)[1:],
+            ),
+        ],
+    ),
+]

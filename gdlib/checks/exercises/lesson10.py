@@ -1,0 +1,76 @@
+"""The exercises of lesson 10."""
+
+from typing import Any
+
+import numpy as np
+
+from ...models import Array
+from ..exercise import Exercise, Rule, Slip
+from .common import LINES, RNG, floats
+
+
+def unit_gradient(weights: Array, x: Array, y: Array) -> float:
+    a, c, m, b = weights
+    h = np.tanh(a * x + c)
+    return np.mean(-2 * (y - (m * h + b)) * m * (1 - h**2) * x)
+
+
+def blame(weights: Array, x: Array, y: Array) -> Array:
+    a, c, m, b = weights
+    return -2 * (y - m * np.tanh(a * x + c) - b)
+
+
+def distinct_units(weights: Any) -> int:
+    return np.unique(np.reshape(weights[:-1], (3, -1)), axis=1).shape[1]
+
+
+UNITS = [floats(0.4, -0.7, 3, 1.5), floats(-0.3, 0.2, -1.5, 0.6), floats(0.1, 0.9, 0.7, -2)]
+
+EXERCISES = [
+    Exercise(
+        31,
+        name="count-weights",
+        slips=[
+            Slip("no-output-intercept", "The output has an intercept too.", 30),
+            Slip("no-output-slopes", "Each unit also has a slope m in the output.", 21),
+            Slip("hidden-only", "That counts each unit's a and c. The output has weights too.", 20),
+            Slip("intercept-each", "The output's intercept is shared by all the units.", 40),
+            Slip("four-units", "That is the count for four units. This network has ten.", 13),
+            Slip("one-each", "Each unit has three weights: a, c and m.", 11),
+        ],
+    ),
+    Exercise(
+        unit_gradient,
+        [(weights, x, y) for weights, (_, x, y) in zip(UNITS, LINES, strict=True)],
+        slips=[
+            Slip(
+                "no-tanh-slope",
+                "The slope of tanh is missing from the chain.",
+                lambda w, x, y: np.mean(blame(w, x, y) * w[2] * x),
+            ),
+        ],
+        without=["network_gradient"],
+    ),
+    Exercise(
+        name="small-start",
+        cases=[(3, RNG), (5, RNG), (40, RNG)],
+        rules=[
+            Rule(
+                "count",
+                "Return a flat list: three weights for each unit, and one more.",
+                lambda w, units, _: np.shape(w) == (3 * units + 1,),
+            ),
+            Rule(
+                "units-equal",
+                "Some hidden units start equal. They will get equal gradients, and stay equal for "
+                "ever. Give every weight its own random number.",
+                lambda w, units, _: distinct_units(w) == units,
+            ),
+            Rule(
+                "too-large",
+                "Keep every weight between -1 and 1.",
+                lambda w, *_: np.abs(w).max() <= 1,
+            ),
+        ],
+    ),
+]
