@@ -1,4 +1,4 @@
-"""Axes that both the labs and the still pictures use: data, cost map and step axes."""
+"""Axes that the still pictures share: data, cost map and step axes."""
 
 from typing import Any
 
@@ -9,18 +9,9 @@ from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLoca
 from ..training.inputs import Array
 from ..training.mse import MSE
 from ..training.rounding import number
-from .style import BLUE, COLOURS, GREY, axis_name
-
-
-def thin(n: int, most: int) -> Array:
-    """Row numbers of a fair sample: more dots than this only hide each other."""
-    return np.sort(np.random.default_rng(0).choice(n, min(n, most), replace=False))
-
-
-def padded(values: Any, by: float = 0.08) -> tuple[float, float]:
-    low, high = np.min(values), np.max(values)
-    margin = by * (high - low if high - low > 1e-12 * abs(high) else abs(high) or 1)
-    return low - margin, high + margin
+from .colours import COLOURS, COST_SCALE, GREY, INK
+from .limits import around, grid, padded, shades, shown_rows, thin, window  # noqa: F401
+from .style import axis_name
 
 
 def name_axes(ax: Axes, x: str, y: str) -> None:
@@ -32,7 +23,7 @@ def name_axes(ax: Axes, x: str, y: str) -> None:
 
 def dots(ax: Axes, x: Array, y: Array, groups: Any = None) -> None:
     """The data, in grey or by group. A large table is thinned, but keeps its extremes."""
-    rows = np.union1d(thin(len(x), 2000), [x.argmin(), x.argmax(), y.argmin(), y.argmax()])
+    rows = shown_rows(x, y)
     look: Any = {"ms": 6 if len(x) < 100 else 4, "alpha": 0.8 if len(x) < 500 else 0.5, "mew": 0}
     if groups is None:
         ax.plot(x[rows], y[rows], "o", color=GREY, **look)
@@ -73,37 +64,13 @@ def step_axis(ax: Axes, steps: int) -> None:
     ax.xaxis.set_minor_locator(NullLocator())
 
 
-def window(mse: MSE, *points: Array) -> Array:
-    """A (low, high) for each weight, holding the points, zero, the minimum and the way there."""
-    best, steepest = mse.bowl.bottom, mse.bowl.directions[0]
-    # Descent first drops to the valley floor, along the steepest direction.
-    floors = [point - steepest * (steepest @ (point - best)) for point in points]
-    corners = np.array([0 * best, best, *points, *floors])
-    middle, reach = (corners.max(0) + corners.min(0)) / 2, 0.8 * np.ptp(corners, axis=0)
-    # A weight that hardly has to move still gets enough room to matter.
-    lever = np.sqrt(mse.hessian.diagonal())
-    reach = np.maximum(reach, ((reach * lever).max() or lever.max()) / lever / 2)
-    if reach.max() <= 10 * reach.min():
-        reach[:] = reach.max()  # one scale, so that steps cross contours at right angles
-    return around(middle, reach)
-
-
-def around(middle: Array, reach: Any) -> Array:
-    return np.column_stack([middle - reach, middle + reach])
-
-
-def grid(limits: Array, size: int = 120) -> Array:
-    return np.stack(np.meshgrid(*(np.linspace(low, high, size) for low, high in limits)), axis=-1)
-
-
 def cost_map(ax: Axes, points: Array, rise: Array, best: Array, names: Any) -> None:
     """Contours of how far the cost rises above its minimum: darker is higher."""
-    levels = np.append(0, rise.max() * 3.0 ** np.arange(-7, 1))
-    shades = [str(shade) for shade in np.linspace(1, 0.76, 8)]
+    heights, levels = shades(rise).clip(0, len(COST_SCALE)), np.arange(len(COST_SCALE) + 1)
     x, y = points[..., 0], points[..., 1]
-    ax.contourf(x, y, rise.clip(0), levels, colors=shades)
-    ax.contour(x, y, rise, levels[1:-1], colors="0.55", linewidths=0.7)
-    ax.plot(*best, "*", color=BLUE, ms=21, mec="white", gid="minimum")
+    ax.contourf(x, y, heights, levels, colors=COST_SCALE)
+    ax.contour(x, y, heights, levels[1:-1], colors=INK, linewidths=0.5, alpha=0.2)
+    ax.plot(*best, "*", color=INK, ms=21, mec="white", gid="minimum")
     ax.set(xlim=(x.min(), x.max()), ylim=(y.min(), y.max()), box_aspect=1)
     name_axes(ax, *names)
 

@@ -15,10 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from PIL import Image
 
-# From Okabe and Ito's palette for colour-blind readers. Shapes and dashes differ as well.
-ORANGE, BLUE, GREEN, PINK, SKY = "#D55E00", "#0072B2", "#009E73", "#CC79A7", "#56B4E9"
-INK, GREY = "#1A1A1A", "#6E6E6E"
-COLOURS = [ORANGE, BLUE, GREEN, PINK, INK, SKY]
+from .colours import BLUE, COLOURS, GREEN, GREY, INK, ORANGE, PINK, SKY  # noqa: F401
+
 DASHES = ["-", "--", "-.", ":"]
 DPI = 200  # two dots to a screen pixel
 
@@ -52,7 +50,9 @@ def running_cell() -> tuple[str | None, str]:
     """Ids for the cell that is running and for this run of it. Only an editor gives cells ids."""
     kernel = getattr(get_ipython(), "kernel", None)
     request = kernel.get_parent() if kernel else {}
-    return request.get("metadata", {}).get("cellId"), request.get("msg_id", "")
+    metadata = request.get("metadata", {})
+    cell = metadata.get("cellId") or metadata.get("colab", {}).get("cell_id")
+    return cell, request.get("msg_id", "")
 
 
 def styled() -> Any:
@@ -85,7 +85,10 @@ def png(figure: Figure) -> str:
     """What is on the figure's canvas now, in base64."""
     canvas: Any = figure.canvas
     file = BytesIO()
-    Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").save(file, "png")
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    # A palette makes the file a third of the size, and notebooks are saved with their pictures.
+    palette = image.quantize(256, Image.Quantize.MAXCOVERAGE)
+    palette.save(file, "png")
     return b64encode(file.getvalue()).decode()
 
 

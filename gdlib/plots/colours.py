@@ -1,0 +1,40 @@
+"""The course's colours. Labs use them in a browser too, so this file imports nothing."""
+
+# From Okabe and Ito's palette for colour-blind readers. Shapes and dashes differ as well.
+ORANGE, BLUE, GREEN, PINK, SKY = "#D55E00", "#0072B2", "#009E73", "#CC79A7", "#56B4E9"
+PURPLE, GOLD = "#8E3B9E", "#E69F00"
+INK, GREY, FAINT, PAPER = "#1A1A1A", "#6E6E6E", "#E4E4E4", "#FFFFFF"
+COLOURS = [ORANGE, BLUE, GREEN, PINK, INK, SKY]
+
+
+def blend(stops: list[str], count: int) -> list[str]:
+    """`count` colours that pass evenly through the stops."""
+    channels = [bytes.fromhex(stop[1:]) for stop in stops]
+    colours = []
+    for k in range(count):
+        place = k / (count - 1) * (len(stops) - 1)
+        left = min(int(place), len(stops) - 2)
+        pairs = zip(channels[left], channels[left + 1], strict=True)
+        colours.append("#" + bytes(round(a + (place - left) * (b - a)) for a, b in pairs).hex())
+    return colours
+
+
+# Low cost to high. Lightness alone gives the order, so any reader can follow it. Low ground is
+# nearest to the page's colour, because that is where paths run and have to stand out.
+COST_SCALE = blend(["#FFFDEB", "#D5EEDC", "#9AD2D5", "#65A7CC", "#4674B4"], 14)
+DARK_COST_SCALE = blend(["#0A0E1C", "#152548", "#1D4570", "#286A8A", "#45949C"], 14)
+
+ON_A_DARK_PAGE = {
+    ORANGE: "#FF9442",
+    BLUE: "#62B8F5",
+    GREEN: "#3ED6A4",
+    PINK: "#F0A0CC",
+    SKY: "#BFE6FF",
+    PURPLE: "#E3A1FF",
+    GOLD: "#FFD54F",
+    INK: "#F2F2F2",
+    GREY: "#A8A8A8",
+    FAINT: "#333333",
+    PAPER: "#111111",
+    **dict(zip(COST_SCALE, DARK_COST_SCALE, strict=True)),
+}
