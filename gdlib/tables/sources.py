@@ -106,8 +106,8 @@ def mat_table(data: bytes, wanted: list[str] | None, notes: list[str]) -> pd.Dat
         stored = loadmat(io.BytesIO(data))
     except Exception as error:
         raise ValueError(
-            "This .mat file is damaged or in the 7.3 format. In MATLAB or Octave, save it "
-            "again with save('data.mat', '-v7')."
+            "This .mat file is damaged or in the 7.3 format. In MATLAB or Octave, load it first, "
+            "and then save a copy under a new name: s = load(old); save(new, '-struct', 's', '-v7')"
         ) from error
     arrays = {
         name: value.T if len(value) == 1 else value
