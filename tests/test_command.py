@@ -10,7 +10,7 @@ import time
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
-from unittest.mock import Mock
+from unittest.mock import MagicMock
 from zipfile import ZipFile
 
 import nbformat
@@ -99,7 +99,11 @@ def test_a_mistake_gets_a_plain_error_and_writes_nothing(words, message, capsys)
 def launched(monkeypatch):
     """The words that Jupyter is started with."""
     words = []
-    monkeypatch.setattr(LabApp, "initialize_server", lambda argv: words.extend(argv) or Mock())
+    monkeypatch.setattr(
+        LabApp,
+        "initialize_server",
+        lambda argv: words.extend(argv) or MagicMock(open_browser=False),
+    )
     return words
 
 

@@ -1,30 +1,13 @@
 """The gdlib command: copy the lessons to a folder of your own, and open them."""
 
-import json
-import re
 import sys
 from argparse import ArgumentParser
 from contextlib import suppress
-from itertools import pairwise
 from pathlib import Path
 
-from ..tables.bundled import LESSONS
+from .lessons import Refusal, as_bytes, lessons, read, without_solutions
 
-SOLUTION = re.compile(r"\s*<details>\s*<summary>Solution.*?</details>", re.DOTALL)
 HELP = ("-h", "--help")
-
-
-def lessons() -> list[Path]:
-    """The lessons in order, without any duplicates that Jupyter has made of them."""
-    return sorted(path for path in LESSONS.glob("[0-9][0-9]_*.ipynb") if "-Copy" not in path.name)
-
-
-def without_solutions(lesson: bytes) -> bytes:
-    notebook = json.loads(lesson)
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "markdown":
-            cell["source"] = SOLUTION.sub("", "".join(cell["source"])).splitlines(keepends=True)
-    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
 
 
 def copy(folder: Path, handout: bool = False) -> None:
@@ -37,7 +20,7 @@ def copy(folder: Path, handout: bool = False) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     new = 0
     for lesson in lessons():
-        content = without_solutions(lesson.read_bytes()) if handout else lesson.read_bytes()
+        content = as_bytes(without_solutions(read(lesson))) if handout else lesson.read_bytes()
         with suppress(FileExistsError), open(folder / lesson.name, "xb") as file:  # x: only if new
             file.write(content)
             new += 1
@@ -45,26 +28,11 @@ def copy(folder: Path, handout: bool = False) -> None:
 
 
 def start(folder: Path, options: list[str]) -> None:
-    """Run JupyterLab in this process, so that it has this Python and hears Ctrl-C itself."""
-    from jupyterlab.labapp import LabApp  # here, because it is slow to import
+    from . import jupyter  # here, because it is slow to import
 
-    for before, word in pairwise(options):
-        takes_value = re.fullmatch("-[^=]+", before) and before.lstrip("-") not in LabApp.flags
-        if not word.startswith("-") and not takes_value:
-            sys.exit(f"gdlib: put the folder before the options: gdlib start {word} {options[0]}")
+    jupyter.require_options(options)
     copy(folder)
-    settings = [
-        f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",  # also the address it prints
-        "--allow-root",
-        "-y",  # one Ctrl-C is enough
-    ]
-    # A container's Jupyter settings often open every address. Only an explicit --ip may do that.
-    if not any(re.match(r"--(ServerApp\.)?ip\b", word) for word in options):
-        settings.append("--ip=127.0.0.1")
-    server = LabApp.initialize_server([str(folder.resolve()), *settings, *options])
-    # Lesson 07's upload travels as one message, which Jupyter would drop if it passed 10 MB.
-    server.web_app.settings.setdefault("websocket_max_message_size", 2**30)
-    server.start()
+    jupyter.serve(folder / lessons()[0].name, options)
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -91,5 +59,7 @@ def main(argv: list[str] | None = None) -> None:
             copy(folder, args.without_solutions)
         else:
             start(folder, words[ours:])
+    except Refusal as refusal:
+        sys.exit(f"gdlib: {refusal}")
     except OSError as error:
         sys.exit(f"gdlib: cannot use {error.filename or 'that address'}: {error.strerror}.")
