@@ -5,6 +5,7 @@ every run, where it keeps whatever it needs from earlier steps.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -39,36 +40,42 @@ def plain(weights: Array, gradient: Array, learning_rate: float, memory: dict) -
     return weights - learning_rate * gradient
 
 
-def momentum(beta: float = 0.9) -> Update:
+def momentum_step(
+    beta: float, weights: Array, gradient: Array, learning_rate: float, memory: dict
+) -> Array:
     """Keep the fraction `beta` of the last step's velocity (Polyak, 1964)."""
-    require_fraction(beta)
+    memory["velocity"] = beta * memory.get("velocity", 0) + gradient
+    return weights - learning_rate * memory["velocity"]
 
-    def update(weights: Array, gradient: Array, learning_rate: float, memory: dict) -> Array:
-        memory["velocity"] = beta * memory.get("velocity", 0) + gradient
-        return weights - learning_rate * memory["velocity"]
 
-    return update if beta > 0 else plain
+def adam_step(
+    settings: tuple, weights: Array, gradient: Array, learning_rate: float, memory: dict
+) -> Array:
+    """Divide each weight's average gradient by its typical size (Kingma and Ba, 2015)."""
+    beta1, beta2, epsilon = settings
+    t = memory["t"] = memory.get("t", 0) + 1
+    memory["v"] = beta1 * memory.get("v", 0) + (1 - beta1) * gradient
+    memory["s"] = beta2 * memory.get("s", 0) + (1 - beta2) * gradient**2
+    # Both averages began at 0, so at first they are too small by these factors.
+    v_hat = memory["v"] / (1 - beta1**t)
+    s_hat = memory["s"] / (1 - beta2**t)
+    return weights - learning_rate * v_hat / (np.sqrt(s_hat) + epsilon)
+
+
+def momentum(beta: float = 0.9) -> Update:
+    """The rule `momentum_step`, with its first input filled in."""
+    require_fraction("beta", beta)
+    return partial(momentum_step, beta) if beta > 0 else plain
 
 
 def adam(beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-8) -> Update:
-    """Divide each weight's average gradient by its typical size (Kingma and Ba, 2015)."""
-    require_fraction(beta1)
-    require_fraction(beta2)
-    if not isinstance(epsilon, int | float | np.number) or not epsilon >= 0:
-        raise ValueError(f"epsilon must be a small positive number, not {epsilon!r}. Try 1e-8.")
-
-    def update(weights: Array, gradient: Array, learning_rate: float, memory: dict) -> Array:
-        t = memory["t"] = memory.get("t", 0) + 1
-        memory["v"] = beta1 * memory.get("v", 0) + (1 - beta1) * gradient
-        memory["s"] = beta2 * memory.get("s", 0) + (1 - beta2) * gradient**2
-        # Both averages began at 0, so at first they are too small by these factors.
-        v_hat = memory["v"] / (1 - beta1**t)
-        s_hat = memory["s"] / (1 - beta2**t)
-        return weights - learning_rate * v_hat / (np.sqrt(s_hat) + epsilon)
-
-    return update
+    """The rule `adam_step`, with its first input filled in."""
+    require_fraction("beta1", beta1)
+    require_fraction("beta2", beta2)
+    require_fraction("epsilon", epsilon)
+    return partial(adam_step, (beta1, beta2, epsilon))
 
 
-def require_fraction(beta: float) -> None:
-    if not isinstance(beta, int | float | np.number) or not 0 <= beta < 1:
-        raise ValueError(f"A beta must be at least 0 and less than 1, not {beta!r}. Try 0.9.")
+def require_fraction(name: str, value: float) -> None:
+    if not isinstance(value, int | float | np.number) or not 0 <= value < 1:
+        raise ValueError(f"{name} must be a number, at least 0 and less than 1, not {value!r}.")

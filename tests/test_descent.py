@@ -28,7 +28,7 @@ def test_the_path_is_the_closed_form(rate, start, steps):
         (0.5, "converged", "Converged.*in 1 step"),
         (0.999, "unfinished", "Zigzagging"),
         (1, "unfinished", "Bouncing"),
-        (1.000001, "diverged", r"1\.000001 is above the limit of 1,.*Try 0\.5"),
+        (1.000001, "diverged", r"1\.000001 is above the limit of 1,.*such as 0\.5"),
         (1.5, "diverged", "limit of 1,"),
         (1e200, "diverged", "limit of 1,"),
     ],
@@ -81,7 +81,7 @@ def test_a_tiny_gradient_along_a_flat_valley_is_not_convergence():
         (np.sign, 1.05, 0.1, "unfinished", "Zigzagging"),
         (lambda x: -2 * x, 1, 0.001, "diverged", "sign"),
         (lambda x: 0 * x, 1, 0.1, "unfinished", "level"),
-        (lambda x: 1, 1, 0.1, "unfinished", "crawling"),
+        (lambda x: 1, 1, 0.1, "unfinished", "no minimum"),
     ],
 )
 def test_other_curves_are_judged_without_quoting_a_limit(gradient, start, rate, status, word):

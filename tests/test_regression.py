@@ -70,7 +70,7 @@ def test_self_tuned_in_raw_units_or_from_far_away():
 
 def test_just_over_the_limit_is_diverged_and_cannot_predict():
     limit = gdlib.fit(TABLE, GRADES).rate_limit
-    model = gdlib.fit(TABLE, GRADES, learning_rate=limit * (1 + 1e-10), steps=3)
+    model = gdlib.fit(TABLE, GRADES, learning_rate=limit * (1 + 1e-10), steps=3, start=[1, 1, 1])
     with pytest.raises(ValueError, match="cannot predict.*limit"):
         model.predict(TABLE)
 
@@ -132,7 +132,7 @@ def test_every_way_to_ask_for_a_prediction():
         ),
         (TABLE.assign(both=TABLE.sum(axis=1)), GRADES, {"learning_rate": 0.1}, "duplicate"),
         (TABLE + 1e6, GRADES, {"standardize": False}, "standardize=True"),
-        (TABLE, GRADES, {"steps": 2}, "too few"),
+        (TABLE, GRADES, {"steps": 1}, "too few"),
         (TABLE, GRADES, {"start": [0, 0]}, "3 weights"),
         (TABLE, GRADES, {"learning_rate": 0}, "positive"),
         (TABLE, GRADES, {"learning_rate": 0.1, "steps": 10**7}, "limit"),

@@ -1,25 +1,31 @@
 """Fit a linear model by gradient descent."""
 
 from dataclasses import dataclass
+from functools import partial
 from textwrap import fill
 from typing import Any
 
 import numpy as np
 
-from ..descent import Update, momentum, plain
+from ..descent import Array, Update, momentum_step, plain, walk
+from .advice import Reach
+from .bowl import size, tolerance
 from .inputs import (
     MOST_NUMBERS,
-    Array,
+    Columns,
     columns,
     features_and_label,
+    named_columns,
     require_rate,
+    require_same_rows,
     starting_weights,
     step_count,
 )
-from .mse import MSE, Summary
+from .mse import MSE
 from .rounding import number
-from .run import Run, walk
-from .verdicts import judge
+from .run import Run, examine, with_advice
+from .summary import Summary
+from .verdicts import Outcome, reached
 
 THINNEST = 1e-8  # flattest curvature over steepest; below this, six digits are out of reach
 
@@ -40,16 +46,7 @@ class Model:
         """A prediction for each row. Columns with names may come in any order."""
         if self.run.status == "diverged":
             raise ValueError(f"This fit cannot predict. {self.run.verdict}")
-        d = len(self.features)
-        if isinstance(X, dict):
-            X = np.column_stack(self.pick(X, list(X)))
-        elif self.by_name and hasattr(X, "columns"):
-            X = X[self.pick(dict(zip(X.columns, X.columns, strict=True)), list(X.columns))]
-        elif self.by_name and d > 1 and hasattr(X, "iloc") and X.index.dtype.kind != "i":
-            X = [self.pick(X, list(X.index))]  # one row of a table
-        elif d > 1 and np.ndim(X) == 1:
-            X = [X]
-        new = columns(X, "x")
+        new, d = self.read(X), len(self.features)
         if len(new.names) != d:
             raise ValueError(
                 f"Each row needs one number for each feature ({', '.join(self.features)}), "
@@ -62,12 +59,32 @@ class Model:
             new.require_finite()
         return np.asarray(total)
 
-    def pick(self, table: Any, keys: list) -> list:
-        """The entries of `table` that this model was fitted on, in the same order."""
-        named = {str(key): key for key in keys}
-        if missing := [name for name in self.features if name not in named]:
-            raise ValueError(f"The new data has no column {missing[0]!r}. Add it, or rename one.")
-        return [table[named[name]] for name in self.features]
+    def read(self, X: Any) -> Columns:
+        """The new rows: by name where both they and the features have names, else by position."""
+        named = list(X.items()) if self.is_a_named_row(X) else named_columns(X)
+        if named is None or not (self.by_name or isinstance(X, dict)):
+            one_row = len(self.features) > 1 and columns(X, "x").names[1:] == [] and np.ndim(X) == 1
+            return columns([X] if one_row else X, "x")
+        titles = [str(title) for title, _ in named]
+        for name in self.features:
+            if titles.count(name) != 1:
+                raise ValueError(
+                    f"The new data needs one column called {name!r}, but it has "
+                    f"{', '.join(map(repr, titles[:10]))}. Add it, or rename one."
+                )
+        picked = {name: named[titles.index(name)][1] for name in self.features}
+        require_same_rows(picked)
+        return columns(picked, "x")
+
+    def is_a_named_row(self, X: Any) -> bool:
+        """A pandas Series may be a column, or one row with the columns' names as its index."""
+        if not hasattr(X, "iloc") or X.ndim != 1 or not self.by_name:
+            return False
+        if len(self.features) == 1 and str(X.name) == self.features[0]:
+            return False
+        if X.index.dtype.kind in "iu":  # numbers are names only if the features' names are numbers
+            return len(self.features) > 1 and set(self.features) <= set(map(str, X.index))
+        return len(self.features) > 1 or self.features[0] in X.index
 
     def __repr__(self) -> str:
         if self.run.status == "diverged":
@@ -96,59 +113,105 @@ def fit(
     """
     data = features_and_label(X, y)
     width = len(data.names)
-    start = np.zeros(width) if start is None else starting_weights(start, width)
+    first = np.zeros(width) if start is None else starting_weights(start, width)
     steps = None if steps is None else step_count(steps, width)
+    if not isinstance(standardize, bool | np.bool_) and standardize not in (0, 1):
+        raise ValueError(f"standardize must be True or False, not {standardize!r}.")
     if learning_rate is None:
         mse = MSE(Summary(data, THINNEST), standardize)
-        run = self_tuned(mse, start, steps, standardize)
+        run = self_tuned(mse, first, steps, standardize)
     else:
         require_rate(learning_rate)
         mse = MSE(Summary(data), standardize)
-        run = descend_mse(mse, start, learning_rate, 1000 if steps is None else steps)
-    by_name = hasattr(X, "columns") or getattr(X, "name", None) is not None
-    slopes, intercept = mse.units.line(run.weights)
-    return Model(slopes, intercept, data.names[:-1], data.names[-1], run, mse.bowl.limit, by_name)
+        steps = step_count(1000, width) if steps is None else steps
+        run = at_a_rate(mse, first, float(learning_rate), steps, standardize)
+    slopes, intercept = mse.units.line(run.path[-1])
+    limit = standardized_limit(mse.summary) if standardize else mse.bowl.limit
+    by_name = hasattr(X, "columns") or named_columns(X) is not None
+    return Model(slopes, intercept, data.names[:-1], data.names[-1], run, limit, by_name)
+
+
+def standardized_limit(summary: Summary) -> float:
+    """2 / L, where the curvature is 2 for the intercept and follows the correlations for slopes."""
+    n = len(summary.data)
+    return float(2 / max(2, 2 * summary.steepest * (n - 1) / n))
 
 
 def curvatures(X: Any, *, standardize: bool = True) -> Array:
     """How sharply the MSE curves in each of its directions, steepest first. No label is needed."""
-    any_label = np.arange(len(columns(X, "x")))
+    any_label = np.cos(np.arange(len(columns(X, "x"))))
     return MSE(Summary(features_and_label(X, any_label)), standardize).bowl.curvatures
 
 
-@np.errstate(all="ignore")
+def at_a_rate(mse: MSE, start: Array, rate: float, steps: int, standardize: bool) -> Run:
+    run = examine(mse.setup(start, rate, steps))
+    changes = {}
+    if run.wants_advice and not standardize:
+        changes["Use standardize=True"] = MSE(mse.summary, True).setup(start, rate, steps)
+    return with_advice(run, Reach(changes=changes))
+
+
 def descend_mse(mse: MSE, start: Array, rate: float, steps: int, update: Update = plain) -> Run:
-    """As `descend`, but the shape of this cost is known, so there is nothing to measure."""
-    path = walk(mse.gradient, start, rate, steps, update)
-    costs = np.minimum(mse.cost(path), np.finfo(float).max)
-    status, verdict = judge(path, mse.bowl, rate, steps, update is plain)
-    steepest, flattest = mse.bowl.curvatures[[0, -1]]
-    if status == "unfinished" and steepest > 100 * mse.summary.condition * flattest:
-        verdict += " Standardizing would help."
-    return Run(path, costs, status, verdict)
+    return with_advice(examine(mse.setup(start, rate, steps, update)), Reach())
 
 
+def tuned_momentum(
+    X: Array, weights: Array, gradient: Array, learning_rate: float, memory: dict
+) -> Array:
+    """Momentum, with the best beta and rate worked out at each step: conjugate gradients."""
+    last = memory.get("gradient", gradient)
+    memory["gradient"] = gradient
+    beta = max(gradient @ (gradient - last), 0) / (last @ last or 1)
+    velocity = beta * memory.get("velocity", 0) + gradient
+    change = X @ velocity
+    curvature = 2 / len(X) * (change @ change)
+    to_the_lowest_point = gradient @ velocity / curvature if curvature else 0
+    return momentum_step(beta, weights, gradient, learning_rate * to_the_lowest_point, memory)
+
+
+@np.errstate(all="ignore")
 def self_tuned(mse: MSE, start: Array, steps: int | None, standardize: bool) -> Run:
-    """Rate 1 / L, with just enough momentum that the flattest direction does not swing."""
-    steepest, flattest = mse.bowl.curvatures.max(), mse.bowl.curvatures.min()
-    pace = np.sqrt(flattest / steepest)  # each step removes this fraction of the error
-    head_start = np.log1p(np.abs(start).max() / (np.abs(mse.bowl.bottom).max() or 1))
-    needed = np.ceil((42 + head_start) / pace)  # e to the -42 is below a float's last digit
-    if needed * len(start) > MOST_NUMBERS or pace**2 < THINNEST:
+    """Descend until the weights are least squares."""
+    if not standardize and mse.bowl.curvatures[-1] < THINNEST * mse.bowl.curvatures[0]:
+        raise too_thin("The columns are far from zero or differ in scale: use standardize=True.")
+    update = partial(tuned_momentum, mse.X)
+    if steps is None:
+        path = until_rounding_stops_it(mse, start, update)
+    else:
+        path = walk(mse.gradient, start, 1, steps, update)
+    too_far = np.abs(path - mse.best).max(axis=1) > tolerance(start, mse.best)
+    if steps is not None and (too_far[-1] or not has_six_digits(mse, path[-1])):
         raise ValueError(
-            "The valley of this cost is too thin for descent to reach six digits. "
-            + (
-                "Some columns are very strongly correlated: leave some out."
-                if standardize
-                else "The columns are far from zero or differ in scale: use standardize=True."
-            )
-        )
-    taken = int(needed) if steps is None else steps
-    run = descend_mse(mse, start, 1 / steepest, taken, momentum((1 - pace) ** 2))
-    reached, best = (np.append(*mse.units.line(w)) for w in (run.weights, mse.bowl.bottom))
-    if run.status != "converged" or (taken < needed and not np.allclose(reached, best, 1e-6, 0)):
-        raise ValueError(
-            f"{taken:,} steps are too few for six digits. Leave steps out, or give a "
+            f"{steps:,} steps are too few for six digits. Leave steps out, or give a "
             "learning_rate to see an unfinished run."
         )
-    return run
+    if too_far[-1]:
+        raise too_thin("Some columns are very strongly correlated: leave some out.")
+    needed = np.flatnonzero(too_far).max(initial=-1) + 1
+    verdict = f"{Outcome.CONVERGED.value}. {reached(needed)}"
+    return Run(path, mse.cost(path), "converged", verdict, Outcome.CONVERGED)
+
+
+def until_rounding_stops_it(mse: MSE, start: Array, update: Update) -> Array:
+    """Walk in ever longer legs. With exact arithmetic, one step for each weight would do."""
+    legs, steps, last = [start[None]], min(len(start), 20), np.inf
+    scale = size(mse.best) or size(start)
+    while 2 * steps * len(start) <= MOST_NUMBERS:
+        legs.append(walk(mse.gradient, legs[-1][-1], 1, steps, update)[1:])
+        error = size(legs[-1][-1] - mse.best)
+        if error <= 1e-14 * scale or last / 2 < error <= 1e-10 * scale:
+            break
+        steps, last = 2 * steps, error
+    return np.concatenate(legs)
+
+
+def has_six_digits(mse: MSE, weights: Array) -> bool:
+    """Each weight, in the data's own units; or the weights are as close as rounding allows."""
+    found, best = (np.append(*mse.units.line(w)) for w in (weights, mse.best))
+    return np.allclose(found, best, 1e-6, 0) or size(weights - mse.best) <= 1e-12 * size(mse.best)
+
+
+def too_thin(cure: str) -> ValueError:
+    return ValueError(
+        f"The valley of this cost is too thin for descent to reach six digits. {cure}"
+    )

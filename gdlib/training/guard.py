@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..descent import Array, Update, plain
+from ..descent import Array, Update, adam_step, momentum_step, plain
 
 # How the math module begins to refuse a log or root of a negative number, before and from 3.14.
 OUTSIDE_THE_DOMAIN = ("math domain error", "expected a", "expected argument")
@@ -57,9 +57,7 @@ def guarded(function: Callable, name: str, shape: tuple[int, ...]) -> Callable[[
 
 def guarded_update(update: Update, shape: tuple[int, ...]) -> Update:
     """An update rule, made to give new weights or to say why it cannot."""
-    if getattr(update, "__module__", None) == plain.__module__ and update.__closure__:
-        return update  # made by momentum() or adam()
-    if update is plain:
+    if update is plain or getattr(update, "func", None) in (momentum_step, adam_step):
         return update
     require_function(update, "update", "weights, gradient, learning_rate, memory")
 

@@ -27,3 +27,19 @@ def listing(values: Any, digits: int = 4) -> str:
 def count(n: Any, thing: str) -> str:
     """1 step, 2 steps."""
     return f"{number(n, 7)} {thing}{'' if n == 1 else 's'}"
+
+
+def in_words(value: float, digits: int = 2) -> str:
+    """As `number`, but for reading aloud: 2.3 million, over a trillion."""
+    if abs(value) >= 1e12:
+        return "over a trillion" if value > 0 else "below minus a trillion"
+    for unit, word in (1e9, "billion"), (1e6, "million"):
+        if abs(value) >= unit:
+            return f"{number(value / unit, digits)} {word}"
+    return number(value, digits)
+
+
+def distinct(a: float, b: float) -> tuple[str, str]:
+    """Two numbers, with as many digits as it takes to tell them apart."""
+    digits = next((k for k in range(3, 15) if number(a, k) != number(b, k)), 15)
+    return number(a, digits), number(b, digits)

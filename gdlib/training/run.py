@@ -1,17 +1,22 @@
-"""Gradient descent: the one loop that every lesson and lab runs on."""
+"""Run a descent, and say how it went."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from textwrap import fill
 from typing import Any
 
 import numpy as np
 
-from ..descent import Update, plain, walk
-from .inputs import Array, require_rate, starting_weights, step_count
+from ..descent import Array, Update, plain
+from .advice import Reach, advise
+from .bowl import size
+from .guard import guarded, guarded_update
+from .inputs import require_rate, starting_weights, step_count
+from .motion import Motion
 from .rounding import listing
-from .terrain import survey
-from .verdicts import judge
+from .setup import Setup
+from .terrain import Terrain
+from .verdicts import Finding, Hope, Outcome, judge
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,18 +27,24 @@ class Run:
     costs: Array | None
     status: str  # "converged", "unfinished" or "diverged"
     verdict: str
+    outcome: Outcome | None = None
+    advice: str = ""  # the end of the verdict, which says what to try
+    evidence: tuple[Terrain, Finding] | None = field(default=None, repr=False)  # until advised
 
     @property
     def weights(self) -> Array:
         """Where it ended, shaped like the start."""
         return self.path[-1].copy()
 
+    @property
+    def wants_advice(self) -> bool:
+        return self.evidence is not None
+
     def __repr__(self) -> str:
         ending = f"Weights at step {len(self.path) - 1:,}: {listing(self.weights)}"
         return f"{fill(self.verdict, 88)}\n{ending}"
 
 
-@np.errstate(all="ignore")  # overflow is a result here, and the verdict reports it
 def descend(
     gradient: Callable,
     start: Any,
@@ -42,62 +53,92 @@ def descend(
     steps: int = 1000,
     cost: Callable | None = None,
     update: Update | None = None,
+    advice: bool = True,
 ) -> Run:
     """Walk downhill from `start`, and say how it went.
 
     `gradient` and `cost` are functions of the weights. `update` is the step rule.
+    With `advice=False` no other settings are tried, and the verdict suggests none.
     """
     start = starting_weights(start)
     require_rate(learning_rate)
-    steps = step_count(steps, start.size)
-    gradient, update = shaped(gradient, start.shape), update or plain
-    path = walk(gradient, start, learning_rate, steps, update)
-    costs = None
-    if cost is not None:
-        costs = finite_costs(cost, path)
-        path = path[: len(costs)]
-    terrain = survey(gradient, cost, path)
-    return Run(path, costs, *judge(path, terrain, learning_rate, steps, update is plain))
+    setup = Setup(
+        guarded(gradient, "gradient", start.shape),
+        start,
+        float(learning_rate),
+        step_count(steps, start.size),
+        guarded_update(plain if update is None else update, start.shape),
+        None if cost is None else guarded(cost, "cost", ()),
+    )
+    run = examine(setup)
+    if not advice:
+        return replace(run, evidence=None)
+    return with_advice(run, Reach(changes=other_starts(setup, run)))
 
 
-def on_a_copy(function: Callable, weights: Array, shape: tuple[int, ...]) -> Any:
-    """The reader's function may change its argument, or overflow where NumPy would give inf."""
-    try:
-        return function(weights.copy())
-    except OverflowError:
-        return np.full(shape, np.inf)
+@np.errstate(all="ignore")  # overflow is a result here, and the verdict reports it
+def examine(setup: Setup, path: Array | None = None, costs: Array | Callable | None = None) -> Run:
+    """Say what happened and why, without yet trying other settings.
+
+    `path` is for a run that was made elsewhere. `costs` is the cost at each of its rows, or a
+    function that gives them all from the path.
+    """
+    path = setup.path() if path is None else path
+    heights = costs_along(path, setup, costs)
+    terrain = Terrain(setup, Motion(path))
+    if len(path) == 1 and not np.isfinite(setup.gradient(path[0])).all():
+        raise ValueError(
+            "The gradient at the start is not a finite number. Look for missing values, a "
+            "division by zero or a log of zero, or start elsewhere."
+        )
+    finding = judge(terrain, heights)
+    verdict = str(finding)
+    if heights is not None and not np.isfinite(heights).all():
+        lost = int(np.argmin(np.isfinite(heights)))
+        if finding.outcome is Outcome.DIVERGED:
+            path, heights = path[: max(lost, 1)], heights[: max(lost, 1)]
+        else:
+            verdict += f" The cost gave no number at step {lost:,}."
+    evidence = None if finding.hope is Hope.NONE else (terrain, finding)
+    return Run(path, heights, finding.outcome.status, verdict, finding.outcome, "", evidence)
+
+
+@np.errstate(all="ignore")
+def with_advice(run: Run, reach: Reach) -> Run:
+    """The same run, with what to try at the end of its verdict."""
+    if run.evidence is None:
+        return run
+    advice = advise(*run.evidence, reach)
+    return replace(run, verdict=f"{run.verdict} {advice}".strip(), advice=advice, evidence=None)
+
+
+def costs_along(path: Array, setup: Setup, costs: Array | Callable | None) -> Array | None:
+    if costs is not None:
+        return np.asarray(costs(path) if callable(costs) else costs, dtype=float)
+    if setup.path_costs is not None:
+        return setup.path_costs(path)
+    if setup.cost is None:
+        return None
+    first = setup.cost(path[0])
+    if not np.isfinite(first):
+        raise ValueError("The cost at the start is not a finite number. Start elsewhere.")
+    return np.array([first, *map(setup.cost, path[1:])], dtype=float)
+
+
+def other_starts(setup: Setup, run: Run) -> dict[str, Setup]:
+    """For a run that is stuck: a start a little to one side, and one nearer to zero."""
+    if run.outcome is not Outcome.STUCK:
+        return {}
+    start = setup.start
+    if start.size > 4:
+        return {"Halve the start": replace(setup, start=start / 2)} if start.any() else {}
+    step = float(f"{0.1 * (size(start) or 1):.1g}")
+    aside = start + step * np.arange(1, start.size + 1).reshape(start.shape)
+    # Try the very numbers that the reader will be shown.
+    shown = np.vectorize(lambda weight: float(f"{weight:.3g}"))
+    places = [shown(place) for place in (aside, start / 4) if np.any(place != start)]
+    return {f"Start at {listing(place)}": replace(setup, start=place) for place in places}
 
 
 def shaped(gradient: Callable, shape: tuple[int, ...]) -> Callable:
-    """The same gradient, made to return an array like the weights or to say why it cannot."""
-    if not callable(gradient):
-        raise ValueError("The gradient must be a function. Pass its name, without brackets.")
-
-    def checked(weights: Array) -> Array:
-        result = on_a_copy(gradient, weights, shape)
-        if result is None or result is ...:
-            raise ValueError("The gradient function gave nothing back. End it with a return.")
-        result = np.array(result, dtype=float)
-        if result.shape != shape:
-            raise ValueError(
-                f"The gradient has shape {result.shape}, but the start has shape {shape}. "
-                "Return one number for each weight."
-            )
-        return result
-
-    return checked
-
-
-def finite_costs(cost: Callable, path: Array) -> Array:
-    """The cost at each step, up to the first that is not a finite number."""
-    costs = []
-    for weights in path:
-        value = on_a_copy(cost, weights, ())
-        if value is None or np.size(value) != 1:
-            raise ValueError("The cost function must return one number. Is a mean missing?")
-        if not np.isfinite(value):
-            break
-        costs.append(value)
-    if not costs:
-        raise ValueError("The cost at the start is not a finite number. Start elsewhere.")
-    return np.ravel(costs).astype(float)
+    return guarded(gradient, "gradient", shape)

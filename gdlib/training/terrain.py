@@ -1,147 +1,211 @@
-"""The lie of the land where a run ended: what a verdict is based on."""
+"""The lie of the land round a path, felt with the gradient and the cost.
+
+Each thing is measured only when it is asked for. A probe that fails gives NaN, and every test
+here is written so that NaN answers no.
+"""
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
-from .inputs import Array
+from ..descent import Array
+from .bowl import Bowl, size, tolerance
+from .curvature import MOST_MEASURED, Hessian, changes, measure_exact_bowl, step_by_few_directions
+from .guard import probing
+from .motion import Motion
+from .setup import Setup
 
-NUDGE = 1e-4
-MOST_MEASURED = 200  # curvature costs two gradients a weight; past this, use the main directions
-
-
-@dataclass
-class Bowl:
-    """The quadratic that fits the cost near some point."""
-
-    bottom: Array
-    curvatures: Array
-    directions: Array  # a row for each curvature
-    exact: bool  # does the cost have this shape everywhere?
-    blur: float = 1e-9  # how far the curvatures may be out, as a fraction of the steepest
-
-    @property
-    def limit(self) -> float:
-        """The learning rate above which plain descent runs out of this bowl."""
-        return float(2 / self.curvatures.max())
+# How far ahead to look, in multiples of the weights' size. Far first: most costs rise there.
+LOOKS = 2.0 ** np.array([6, 0, -2, -4, -6, -8, -3, -1, 1, 2, 3, 4, 9, 12, 16, 24, 32, 48, 64])
 
 
-# Where there is no bowl, the terrain is one of the words that `survey` returns.
-Terrain = Bowl | str
+class Outlook(Enum):
+    """What the cost does along a straight line without end."""
+
+    UNKNOWN = auto()  # it rises or levels off somewhere, or could not be followed
+    FADES = auto()  # it falls ever more gently
+    FALLS = auto()
+    STEEPENS = auto()
 
 
-def survey(gradient: Callable, cost: Callable | None, path: Array) -> Terrain:
-    """Feel round the end of a path with the gradient."""
-    start, end = path[0].ravel(), path[-1].ravel()
-
-    def slope(weights: Array) -> Array:
-        # The run never went to these places, so a failure there is not the reader's problem.
-        with suppress(ArithmeticError, ValueError, StopIteration):
-            return gradient(weights.reshape(path.shape[1:])[()]).ravel()
-        return np.full(start.size, np.nan)
-
-    first = slope(start)
-    if len(path) == 1 and not np.isfinite(first).all():
-        raise ValueError(
-            "The gradient at the start is not a finite number. Look for missing values, a "
-            "division by zero or a log of zero, or start elsewhere."
-        )
-    if not all(agree(first, slope(start)) for _ in range(4)):
-        return "noisy"
-    exact = is_straight(slope, start, end)
-    if not exact and falls_forever(slope, end):
-        return "endless"
-    here = start if exact and np.abs(end).max() > 1e6 * size(start) else end
-    bowl = measure(slope, here, exact)
-    if cost is not None and isinstance(bowl, Bowl) and arrived(path, bowl)[-1]:
-        return "mismatch" if still_slopes(cost, path) else bowl
-    return bowl
+def on_flat_weights(function: Callable, shape: tuple[int, ...], gives: int) -> Callable:
+    return probing(lambda weights: np.ravel(function(weights.reshape(shape)[()])), (gives,))
 
 
-def size(weights: Array) -> float:
-    return float(np.abs(weights).max()) or 1.0
+@np.errstate(all="ignore")
+def exact_bowl(gradient: Callable, start: Array) -> Bowl | None:
+    """The cost's bowl, if its curvature is the same at every place tried."""
+    return measure_exact_bowl(on_flat_weights(gradient, start.shape, start.size), start.ravel())
 
 
-def agree(a: Array, b: Array) -> bool:
-    return bool(np.abs(a - b).max() <= 1e-9 * np.abs(a).max() + 1e-14)
+class Terrain:
+    def __init__(self, setup: Setup, motion: Motion) -> None:
+        self.setup, self.motion = setup, motion
+        self.start, self.end = motion.start, motion.end
+        self.slope = on_flat_weights(setup.gradient, setup.start.shape, setup.start.size)
+
+    def height(self, weights: Array) -> float:
+        """The cost, or NaN if there is none."""
+        if self.setup.cost is None:
+            return np.nan
+        return float(on_flat_weights(self.setup.cost, self.setup.start.shape, 1)(weights)[0])
+
+    @cached_property
+    def first_pull(self) -> Array:
+        return self.slope(self.start)
+
+    @cached_property
+    def pull(self) -> Array:
+        return self.slope(self.end)
+
+    @cached_property
+    def noisy(self) -> bool:
+        """Does the same place give different gradients?"""
+        if self.setup.fresh_gradient or self.setup.bowl:
+            return self.setup.fresh_gradient is not None
+        repeats = [(self.start, self.first_pull)] * 3 + [(self.end, self.pull)] * 3
+        blur = 1e-9 * max(size(self.first_pull), size(self.pull))
+        return any(size(self.slope(place) - pull) > blur for place, pull in repeats)
+
+    @cached_property
+    def bowl(self) -> Bowl | None:
+        if self.setup.bowl or self.noisy:
+            return self.setup.bowl
+        on_the_way = self.motion.points[self.motion.steps // 8]
+        return measure_exact_bowl(self.slope, self.start, self.end, on_the_way)
+
+    @cached_property
+    def sides(self) -> tuple[Array, Array]:
+        """The tables of curvatures at the end, by nudging each weight up and by nudging it down."""
+        scales = np.maximum(np.abs(self.end), np.abs(self.motion.last(0.5) - self.end).max(axis=0))
+        floor = 1e3 * tolerance(self.start, self.end) or 1e-3
+        nudges = 1e-5 * np.maximum(scales, floor)
+        up, down = (changes(self.slope, self.end, self.pull, way * nudges) for way in (1, -1))
+        return up, down
+
+    @cached_property
+    def bottom(self) -> Array | None:
+        """The minimum that the end of the path lies near, if one can be found."""
+        if self.bowl:
+            return self.bowl.bottom
+        if self.end.size > MOST_MEASURED:
+            near = tolerance(self.start, self.end)
+            step = step_by_few_directions(self.slope, self.end, self.pull, near)
+            return None if step is None or self.motion.creeps() else self.end + step
+        up, down = self.sides
+        table = (up + down) / 2
+        bends_down = np.minimum(up.diagonal(), down.diagonal()) < 0
+        numb = (table.diagonal() == 0) & (self.first_pull != 0)  # it has ceased to matter
+        if bends_down.any() or numb.any():
+            return None
+        hessian = Hessian.of_a_bowl(table, blur=1e-6)
+        return hessian.bottom(self.slope, self.end, self.pull, self.start) if hessian else None
+
+    def curves_down(self) -> bool:
+        """Is there a direction in which the ground at the end bends downward?"""
+        if self.end.size > MOST_MEASURED or not np.isfinite(self.sides).all():
+            return False
+        table = np.mean(self.sides, axis=0)
+        if size(table - table.T) > 1e-3 * size(table):
+            return False
+        curvatures = np.linalg.eigvalsh(table)
+        level = size(self.pull) <= -curvatures[0] * tolerance(self.start, self.end)
+        return bool(level and curvatures[0] < -1e-4 * size(curvatures))
+
+    def level(self, share: float) -> bool:
+        """Is the gradient at the end at most this share of what it is on the way in?"""
+        elsewhere = [self.first_pull, self.slope(self.end / 2), self.slope(self.end / 8)]
+        return size(self.pull) <= share * np.nan_to_num(np.abs(elsewhere), posinf=0).max()
+
+    def outlook(self, origin: Array, way: Array) -> Outlook:
+        """Follow the straight line from `origin + way` onward, away from `origin`."""
+
+        def fall(times: float) -> float:
+            return float(-way @ self.slope(origin + times * way))
+
+        falls = {}
+        for times in *(1 + LOOKS), 1:
+            falls[times] = fall(times)
+            if not falls[times] >= 0:
+                return Outlook.UNKNOWN
+        here, furthest = falls[1], falls[max(falls)]
+        if furthest > 10 * here:
+            return Outlook.STEEPENS
+        if furthest > 0:
+            return Outlook.FALLS if furthest > here / 10 else Outlook.FADES
+        # It ends level. Is that a flat bottom, or a slope that has faded below rounding?
+        low = max((times for times in falls if falls[times] > 0), default=0.0)
+        high = min(times for times in falls if times > low)
+        for _ in range(12):
+            middle = (low + high) / 2
+            low, high = (low, middle) if fall(middle) == 0 else (middle, high)
+        faded = 0 < fall(0.7 * low) < 1e-7 * max(fall(0), *falls.values())
+        return Outlook.FADES if faded else Outlook.UNKNOWN
+
+    def outlook_on_scaling_up(self) -> Outlook:
+        return self.outlook(0 * self.end, self.end) if self.end.any() else Outlook.UNKNOWN
+
+    @cached_property
+    def outlook_ahead(self) -> Outlook:
+        """Straight on from the last step."""
+        if self.bowl or not self.motion.steps or not self.motion.lengths[-1]:
+            return Outlook.UNKNOWN
+        last = self.motion.move(self.motion.steps - 1)
+        way = last / size(last) * max(size(self.end), size(self.end - self.start))
+        return self.outlook(self.end - way, way)
+
+    def rise(self, a: Array, b: Array) -> tuple[float, float]:
+        """The least and the most that the cost rises from a to b, by its slopes between them."""
+        if np.isfinite(change := self.height(b) - self.height(a)):
+            return change, change
+        slopes = np.array([(b - a) @ self.slope(a + t * (b - a)) for t in np.linspace(0, 1, 9)])
+        stretches = np.sort([slopes[:-1], slopes[1:]], axis=0)
+        return stretches[0].mean(), stretches[1].mean()
+
+    def cost_falls(self, here: Array, nudge: Array) -> bool:
+        """Does the cost fall steadily along `nudge`, as a slope does and rounding does not?"""
+        height = self.height(here)
+        drop = height - self.height(here + nudge)
+        if not drop > 1e-9 * abs(height):
+            return False
+        others = [(height - self.height(here + times * nudge)) / times for times in (0.5, -1)]
+        return all(abs(other - drop) < drop / 4 for other in others)
+
+    def cost_slopes_where_the_gradient_is_level(self) -> bool:
+        if self.setup.cost is None or self.setup.bowl:
+            return False
+        length = 100 * tolerance(self.start, self.end) or 1e-4
+        for j in range(min(self.end.size, MOST_MEASURED)):
+            nudge = length * np.eye(1, self.end.size, j)[0]
+            if self.cost_falls(self.end, nudge) or self.cost_falls(self.end, -nudge):
+                drop = abs(self.height(self.end + nudge) - self.height(self.end - nudge))
+                if drop > 10 * abs(self.pull @ nudge):
+                    return True
+        return False
+
+    def gradient_points_downhill(self) -> bool:
+        """At the start, where it should point up."""
+        if self.setup.bowl or self.noisy or not size(self.first_pull) > 0:
+            return False
+        way = self.first_pull / size(self.first_pull) * (size(self.start) or 1)
+        return all(self.cost_falls(self.start, share * way) for share in (1e-4, 1e-6))
+
+    def edge_between(self, inside: Array, outside: Array) -> bool:
+        """The cost is lost between these places. Does the gradient blow up or fail there too?
+
+        If it does not, the ground goes on, and only the cost's arithmetic has given out.
+        """
+        usual = max(size(self.slope(inside)), size(self.slope(outside)))
+        for _ in range(20):
+            middle = (inside + outside) / 2
+            if np.isfinite(self.height(middle)):
+                inside = middle
+            else:
+                outside = middle
+        return size(self.slope(inside)) > 100 * usual
 
 
-def is_straight(slope: Callable, start: Array, end: Array) -> bool:
-    """Does the gradient change at a steady rate, near the run and far from it?"""
-    away = (1 + size(start)) * np.cos(np.arange(start.size) + 1)
-    pairs = [(start + 3 * away, start - 2 * away), (start + away / 7, end)]
-    slopes = [(slope(a), slope(b), slope(0.3 * a + 0.7 * b)) for a, b in pairs]
-    return all(
-        agree(np.array([a, b, mix]), np.array([a, b, 0.3 * a + 0.7 * b])) for a, b, mix in slopes
-    )
-
-
-def falls_forever(slope: Callable, end: Array) -> bool:
-    """Does scaling up all the weights lead down, without end, to level ground?"""
-    downhill = all(end @ slope(end * 2**k) <= 0 for k in range(20))
-    return downhill and bool(end.any()) and not slope(end * 2**30).any()
-
-
-def measure(slope: Callable, here: Array, exact: bool) -> Terrain:
-    """Curvature is how fast the gradient changes, so nudge the weights and watch it."""
-    pull = slope(here)
-    nudge = (1 + size(here)) if exact else NUDGE * max(size(here), NUDGE)
-    nudged, changes = list[Array](), list[Array]()
-    way: Array = pull if pull.any() else np.ones(here.size)
-    for j in range(here.size if here.size <= MOST_MEASURED else 40):
-        if here.size <= MOST_MEASURED:
-            way = np.eye(1, here.size, j)[0]
-        else:  # follow where the gradient turns, at right angles to the ways already tried
-            way = np.linalg.qr(np.array([*nudged, way]).T)[0][:, -1]
-        nudged.append(way)
-        way = (slope(here + nudge * way) - slope(here - nudge * way)) / (2 * nudge)
-        changes.append(way)
-    hessian = np.array(changes) @ np.array(nudged).T
-    if not np.isfinite(hessian).all() or not np.isfinite(pull).all():
-        return "unknown"
-    curvatures, turns = np.linalg.eigh((hessian + hessian.T) / 2)
-    directions = turns.T @ np.array(nudged)
-    flat = np.abs(curvatures) <= (1e-14 if exact else 1e-9) * np.abs(curvatures).max()
-    along = directions @ pull
-    if flat.all():
-        return "unknown" if pull.any() else "level"
-    if (curvatures[~flat] < 0).any():
-        if np.abs(pull).max() <= 1e-9 * np.abs(curvatures).max() * size(here):
-            return "hilltop"
-        return "dome" if exact else "unknown"
-    if (np.abs(along[flat]) > 1e-13 * curvatures.max() * size(here)).any():
-        return "unknown"  # a slope with no curvature to end it
-    bottom = here - (along[~flat] / curvatures[~flat]) @ directions[~flat]
-    far = np.abs(bottom - here).max() > 1e-6 * size(here)
-    if far and not exact and not np.abs(slope(bottom)).max() < np.abs(pull).max() / 5:
-        return "unknown"  # the ground is not level where this bowl has its bottom
-    return Bowl(bottom, curvatures[~flat], directions[~flat], exact)
-
-
-def tolerance(path: Array, bowl: Bowl) -> float:
-    """Six digits of the largest weight; or, for a minimum near zero, of 1% of the start."""
-    return 1e-6 * max(np.abs(bowl.bottom).max(), 0.01 * min(np.abs(path[0]).max(), 1))
-
-
-def distances(path: Array, bowl: Bowl) -> Array:
-    """For each step, the most that any weight is out by."""
-    return np.abs(path.reshape(len(path), -1) - bowl.bottom).max(axis=1)
-
-
-def arrived(path: Array, bowl: Bowl) -> Array:
-    return distances(path, bowl) <= tolerance(path, bowl)
-
-
-def still_slopes(cost: Callable, path: Array) -> bool:
-    """Can a nudge lower the cost at the end, where the gradient says that it cannot?"""
-    end = path[-1]
-    nudge = 1e-3 * max(size(end), 0.01 * min(size(path[0]), 1))
-    for j in range(min(end.size, MOST_MEASURED)):
-        way = nudge * np.eye(1, end.size, j).reshape(end.shape)
-        with suppress(ArithmeticError, ValueError):
-            here = cost(end.copy())
-            if min(cost(end + way), cost(end - way)) < here - 1e-9 * abs(here):
-                return True
-    return False
+def survey(gradient: Callable, cost: None, path: Array) -> Bowl | None:
+    return exact_bowl(gradient, path[0])

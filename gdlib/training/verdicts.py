@@ -1,152 +1,314 @@
-"""Say in words how a run ended, why, and what to try."""
+"""Say in words how a run ended, and why. What to try is in advice.py.
+
+What happened is read from the path. A cause is named only where the terrain shows it.
+"""
+
+from dataclasses import dataclass
+from enum import Enum
 
 import numpy as np
 
-from .inputs import Array
-from .rounding import count, number
-from .terrain import Bowl, Terrain, distances, tolerance
+from ..descent import Array, plain
+from .bowl import Bowl, size, tolerance
+from .motion import Motion
+from .rounding import count, distinct, in_words, number
+from .terrain import Outlook, Terrain
 
-Verdict = tuple[str, str]  # the status, and the sentence
-
-WITHOUT_A_BOWL = {
-    "noisy": "Noisy. Each step uses a different gradient, so the weights jitter and no single "
-    "step shows that they have arrived. Judge by the cost; a smaller rate or a larger batch "
-    "calms the jitter.",
-    "endless": "Never settling. Scaling up all the weights always lowers this cost, so they keep "
-    "growing and there is no minimum. A classifier does this when a boundary separates the "
-    "classes perfectly.",
-    "mismatch": "Wrong gradient. The steps have stopped, but the cost still slopes here, so the "
-    "gradient does not belong to this cost. No rate will help: try gdlib.check_gradient.",
-    "level": "Stuck on level ground. The gradient is zero all round, so it cannot show whether "
-    "there is a lower place. Try another start.",
-    "hilltop": "Stuck on a hilltop or a pass. The gradient is zero here, but this is not a "
-    "minimum. Start a little to one side.",
-    "unknown": "Still crawling. The ground here is not a simple bowl, so there is no telling how "
-    "far off a minimum is. If the cost is still falling, try a larger rate or more steps.",
-    "dome": "Diverged. The ground curves downward without end, so no learning rate will help. "
-    "Check the sign of the gradient, and that the cost has a lowest point.",
-}
+AT_THE_LIMIT = 1e-13  # a rate this close to the limit cannot be told from it
 
 
-def judge(path: Array, terrain: Terrain, rate: float, steps: int, plain: bool) -> Verdict:
-    """Converged means near the minimum. A cost that has stopped changing proves nothing."""
-    if isinstance(terrain, Bowl) and terrain.exact and plain:
-        if rate > terrain.limit * (1 + terrain.blur):
-            return "diverged", over_the_limit(rate, terrain.limit)
-        return in_a_bowl(path, terrain, rate, plain)
-    moves = np.diff(path.reshape(len(path), -1), axis=0)
-    if terrain == "dome":
-        return "diverged", WITHOUT_A_BOWL[terrain]
-    if len(path) <= steps or swings_grow(moves, by=1000 if terrain == "noisy" else 8):
-        return "diverged", (
-            f"Diverged. At a learning rate of {number(rate)} the steps overshoot and the "
-            f"weights run away. Try {number(rate / 10, 1)}; if that fails too, check the gradient."
-        )
-    if isinstance(terrain, str) and terrain != "unknown":
-        return "unfinished", WITHOUT_A_BOWL[terrain]
-    if isinstance(terrain, Bowl) and settled(path, terrain):
-        return in_a_bowl(path, terrain, rate, plain)
-    too_steep = isinstance(terrain, Bowl) and rate >= terrain.limit
-    if reverses(moves) or plain and (too_steep or turns(moves[len(moves) // 2 :]).any()):
-        return "unfinished", (
-            "Zigzagging. The steps overshoot and turn back, and the weights have not settled. "
-            f"Try a smaller learning rate, such as {number(rate / 3, 1)}."
-        )
-    if isinstance(terrain, Bowl):
-        return in_a_bowl(path, terrain, rate, plain)
-    return "unfinished", WITHOUT_A_BOWL["unknown"]
+class Outcome(Enum):
+    """Each value is the opening of its verdict."""
+
+    CONVERGED = "Converged"
+    CRAWLING = "Still crawling"
+    ZIGZAGGING = "Zigzagging"
+    BOUNCING = "Bouncing"
+    NOT_SETTLED = "Not settled"
+    NOISY = "Noisy"
+    NEVER_SETTLING = "Never settling"
+    STUCK = "Stuck"
+    WRONG_GRADIENT = "Wrong gradient"
+    DIVERGED = "Diverged"
+
+    @property
+    def status(self) -> str:
+        named = {Outcome.CONVERGED: "converged", Outcome.DIVERGED: "diverged"}
+        return named.get(self, "unfinished")
 
 
-def over_the_limit(rate: float, limit: float) -> str:
-    digits = next((k for k in range(3, 15) if number(rate, k) != number(limit, k)), 15)
+class Hope(Enum):
+    """What other settings might do for a run."""
+
+    NONE = "nothing: it has arrived, or the fault is in the code or the cost"
+    SLIGHT = "they are worth naming only if they arrive"
+    FAIR = "they are worth naming if they do better"
+
+
+@dataclass(frozen=True)
+class Finding:
+    outcome: Outcome
+    detail: str
+    hope: Hope = Hope.FAIR
+    place: str = ""  # where it is stuck
+
+    def __str__(self) -> str:
+        return f"{self.outcome.value}{self.place and ' ' + self.place}. {self.detail}"
+
+
+def judge(terrain: Terrain, costs: Array | None) -> Finding:
+    """Converged means near a minimum. A cost that has stopped changing proves nothing."""
+    if terrain.noisy:
+        return runaway(terrain, costs) or noise(terrain.motion, costs)
+    if terrain.bowl and follows_the_formula(terrain):
+        return arrival(terrain) or in_an_exact_bowl(terrain, terrain.bowl)
     return (
-        f"Diverged. The learning rate {number(rate, digits)} is above the limit of "
-        f"{number(limit, digits)}, so the steps overshoot by more and more. "
-        f"Try {number(limit / 2, 1)}."
+        runaway(terrain, costs)
+        or no_minimum(terrain)
+        or left_the_cost(terrain, costs)
+        or arrival(terrain)
+        or standstill(terrain)
+        or still_moving(terrain, costs)
     )
 
 
-def settled(path: Array, bowl: Bowl) -> bool:
-    """Two steps running, since momentum can pass through the minimum on its way elsewhere."""
-    return bool((distances(path[-2:], bowl) <= tolerance(path, bowl)).all())
-
-
-def turns(moves: Array) -> Array:
-    """For each step, does it turn back on the one before?"""
-    return (moves[1:] * moves[:-1]).sum(axis=1) < 0
-
-
-def reverses(moves: Array) -> bool:
-    return len(moves) > 1 and bool(turns(moves[-20:]).mean() >= 1 / 3)
-
-
-def swings_grow(moves: Array, by: float) -> bool:
-    """Medians, so that one wild mini-batch does not count as running away."""
-    if len(moves) < 4 or not reverses(moves):
+def follows_the_formula(terrain: Terrain) -> bool:
+    """Is it plain descent in an exact bowl? A path made elsewhere has to show that it is."""
+    setup, motion, bowl = terrain.setup, terrain.motion, terrain.bowl
+    if bowl is None or terrain.noisy or setup.update is not plain:
         return False
-    a, b, c, d = (np.median(part) for part in np.array_split(np.abs(moves).max(axis=1), 4))
-    return bool(d > 2 * c > 4 * b > 8 * a and d > by * a)
+    for step in {0, motion.steps - 1} if motion.steps else ():
+        here = motion.points[step]
+        expected = -setup.learning_rate * bowl.gradient(here)
+        rounding = 1e-9 * (1 + setup.learning_rate / bowl.limit) * size([here, bowl.bottom])
+        if size(motion.move(step) - expected) > 1e-6 * size(expected) + rounding:
+            return False
+    return motion.steps == setup.steps or setup.learning_rate > bowl.limit
 
 
-def in_a_bowl(path: Array, bowl: Bowl, rate: float, plain: bool) -> Verdict:
-    off, near = distances(path, bowl), tolerance(path, bowl)
-    if off[-1] <= near and (plain or settled(path, bowl)):
-        needed = np.flatnonzero(off > near).max(initial=-1) + 1
-        if not needed:
-            return "converged", "Converged. It started at the minimum, and stayed there."
-        swung = plain and reverses(
-            np.diff(path[: needed + 1][:6].reshape(-1, len(bowl.bottom)), axis=0)
+def arrival(terrain: Terrain) -> Finding | None:
+    motion, bottom, rate = terrain.motion, terrain.bottom, terrain.setup.learning_rate
+    if bottom is None or motion.steps < terrain.setup.steps:
+        return None
+    near = tolerance(motion.start, bottom)
+    # Two steps running, since momentum can pass through the minimum on its way elsewhere.
+    if size(motion.points[-1 if terrain.setup.update is plain else -2 :] - bottom) > near:
+        return None
+    if terrain.cost_slopes_where_the_gradient_is_level():
+        return WRONG_PLACE
+    needed = np.flatnonzero(motion.distances(bottom) > near).max(initial=-1) + 1
+    which = "the" if terrain.bowl else "a"
+    zigzagged = needed > 2 and motion.turns[: min(needed, 5) - 1].mean() >= 1 / 2
+    detail = reached(needed, which, zigzagged and terrain.setup.update is plain)
+    if terrain.bowl and follows_the_formula(terrain) and above(rate, terrain.bowl):
+        rate_text, limit_text = distinct(rate, terrain.bowl.limit)
+        detail += (
+            f" That was luck: the rate {rate_text} is above the limit of {limit_text}, so from "
+            "almost any other start it would diverge."
         )
-        return "converged", (
-            f"Converged. It {'zigzagged to' if swung else 'reached'} "
-            f"{'the' if bowl.exact else 'a'} minimum, to six digits, in {count(needed, 'step')}."
-        )
-    if not plain:
-        return "unfinished", at_this_pace(off, near)
-    # Along each direction of the bowl, every step multiplies the error by its own factor.
-    factors = 1 - rate * bowl.curvatures
-    errors = np.abs(bowl.directions @ (path[-1].ravel() - bowl.bottom))
-    errors *= np.abs(bowl.directions).max(axis=1)
-    limit = f"the limit of {number(bowl.limit)}" if bowl.exact else "too large"
-    if rate >= bowl.limit * (1 - bowl.blur):
-        return "unfinished", (
-            f"Bouncing. The learning rate is exactly {limit}, so the steps jump from side to "
-            f"side for ever. Try {number(bowl.limit / 2, 1)}."
-        )
-    shrink = np.where(factors > 0, np.log1p(-rate * bowl.curvatures), np.log(np.abs(factors)))
-    more = more_steps(np.max(np.log(near / np.maximum(errors, near)) / shrink), off[-1])
-    if factors.min() < -0.5:
-        if -factors.min() > factors.max() or not bowl.exact:
-            cure = f"Try a smaller rate, such as {number(bowl.limit / 2, 1)}."
-        else:
-            cure = f"The rate is already near {limit}."
-        return "unfinished", f"Zigzagging. Each step overshoots across the valley. {more} {cure}"
-    cure = "Allow more steps."
-    if rate < bowl.limit / 3:
-        cure = (
-            f"Try a larger rate, such as {number(bowl.limit / 2 if bowl.exact else 2 * rate, 1)}."
-        )
-    elif bowl.exact:
-        cure = f"The rate cannot pass {limit}, so allow more steps."
-    return "unfinished", f"Still crawling. {more} {cure}"
+    return Finding(Outcome.CONVERGED, detail, Hope.NONE)
 
 
-def at_this_pace(off: Array, near: float) -> str:
-    """Without a formula for the rule, compare the last quarter of the run with the one before."""
-    quarter = max(len(off) // 4, 1)
-    before, now = off[-2 * quarter :][:quarter].max(), off[-quarter:].max()
-    if now >= before:
-        return (
-            f"Not settled. It is {number(off[-1], 2)} from the minimum and has not been getting "
-            "closer. Try a smaller learning rate."
+def reached(needed: int, which: str = "the", zigzagged: bool = False) -> str:
+    if not needed:
+        return f"It started at {which} minimum, and stayed there."
+    verb = "zigzagged to" if zigzagged else "reached"
+    return f"It {verb} {which} minimum, to six digits, in {count(needed, 'step')}."
+
+
+def above(rate: float, bowl: Bowl) -> bool:
+    return rate > bowl.limit * (1 + AT_THE_LIMIT)
+
+
+def in_an_exact_bowl(terrain: Terrain, bowl: Bowl) -> Finding:
+    motion, rate = terrain.motion, terrain.setup.learning_rate
+    near = tolerance(motion.start, bowl.bottom)
+    away = f"It is {in_words(size(motion.end - bowl.bottom))} from the minimum"
+    if rate >= bowl.limit * (1 - AT_THE_LIMIT):
+        too_steep = rate * bowl.curvatures >= 2 * (1 - AT_THE_LIMIT)
+        swinging = size(bowl.errors(motion.end)[too_steep]) > near
+        rate_text, limit_text = distinct(rate, bowl.limit)
+        if above(rate, bowl) and (swinging or motion.steps < terrain.setup.steps):
+            effect = "the steps overshoot by more and more"
+            if not motion.zigzags():
+                effect = "the weights will swing wider and wider until they run away"
+            cause = f"The learning rate {rate_text} is above the limit of {limit_text}"
+            return Finding(Outcome.DIVERGED, f"{cause}, so {effect}.")
+        if swinging and motion.turns.any():
+            cause = f"The learning rate is exactly the limit of {number(bowl.limit)}"
+            effect = "the steps jump from side to side for ever"
+            return Finding(Outcome.BOUNCING, f"{cause}, so {effect}.")
+        forecast = f"{away}, and the rate is not below the limit of {number(bowl.limit)}."
+    else:
+        more = bowl.steps_needed(motion.end, rate, near)
+        wait = f"about {count(float(f'{more:.2g}'), 'more step')}"
+        if more >= 1e9:
+            wait = "over a billion more steps"
+        forecast = f"{away}, and at this pace six digits would take {wait}."
+    if rate > 0.75 * bowl.limit and motion.turns.any():
+        return Finding(Outcome.ZIGZAGGING, f"The steps overshoot across the valley. {forecast}")
+    return Finding(Outcome.CRAWLING, forecast)
+
+
+WRONG_PLACE = Finding(
+    Outcome.WRONG_GRADIENT,
+    "The steps have stopped, but the cost still slopes here, so the gradient does not belong to "
+    "this cost. No rate will help: try gdlib.check_gradient.",
+    Hope.NONE,
+)
+WRONG_WAY = (
+    "The cost rises where the gradient says that it falls, so no rate will help. Check the "
+    "gradient's sign: try gdlib.check_gradient."
+)
+DOWNHILL = "Check the sign of the gradient, and that the cost has a lowest point."
+
+
+def runaway(terrain: Terrain, costs: Array | None) -> Finding | None:
+    """Diverged, with its cause; or None if the weights have not run away."""
+    motion = terrain.motion
+    if steps_uphill(terrain):
+        detail = "The steps go uphill, with the gradient and not against it. Check the signs in"
+        return Finding(Outcome.DIVERGED, f"{detail} the update.", Hope.NONE)
+    cut_short = motion.steps < terrain.setup.steps
+    thrown = cut_short or thrown_uphill(terrain, costs)
+    if not thrown and (terrain.noisy or terrain.outlook_ahead is not Outlook.STEEPENS):
+        return None
+    if terrain.gradient_points_downhill():
+        return Finding(Outcome.DIVERGED, WRONG_WAY, Hope.NONE)
+    if cut_short and not motion.far_off(1000):
+        if not np.isfinite(terrain.pull).all():
+            return outside(motion.steps, "the gradient")
+        if terrain.setup.update is not plain and terrain.setup.learning_rate < 1e50:
+            detail = f"At step {motion.steps + 1:,} the update gave no usable weights."
+            return Finding(Outcome.DIVERGED, f"{detail} Does it divide by 0?", Hope.SLIGHT)
+    if not thrown or (cut_short and plunges(terrain)):
+        detail = f"The weights run away down a slope that gets ever steeper. {DOWNHILL}"
+        return Finding(Outcome.DIVERGED, detail, Hope.SLIGHT)
+    if motion.zigzags() and motion.growth() > 1:
+        detail = "The steps overshoot by more and more, and the weights run away."
+    elif cut_short:
+        detail = "The steps were so long that the weights ran away."
+    else:
+        detail = f"The steps grew, and the weights ran away: one is {in_words(size(motion.end))}"
+        detail += " from zero."
+    return Finding(Outcome.DIVERGED, detail)
+
+
+def plunges(terrain: Terrain) -> bool:
+    """Does the ground still fall, more steeply than ever, beyond the last step?"""
+    motion = terrain.motion
+    if terrain.noisy or not motion.steps or motion.turns[-2:].any():
+        return False
+    last = motion.move(motion.steps - 1)
+    return bool(last @ terrain.pull < last @ terrain.slope(motion.points[-2]) < 0)
+
+
+def steps_uphill(terrain: Terrain) -> bool:
+    motion = terrain.motion
+    if terrain.noisy or not motion.steps or motion.turns.any():
+        return False
+    if not motion.move(0) @ terrain.first_pull > 0:
+        return False
+    longest = int(motion.lengths.argmax())
+    return bool(motion.move(longest) @ terrain.slope(motion.points[longest]) > 0)
+
+
+def thrown_uphill(terrain: Terrain, costs: Array | None) -> bool:
+    """Have growing steps carried the weights far off, to a place higher than their start?"""
+    motion = terrain.motion
+    if costs is not None and motion.steps_grew(10):
+        soared = costs[-1] - costs[0] > 1000 * abs(costs[0])
+        if soared and motion.far_off(3):
+            return True
+    if terrain.bowl and not terrain.noisy:  # nothing in a bowl ever checks a growing swing
+        suspect = motion.steps_grew(8) and motion.growth() > 1.5
+    else:
+        still_growing = motion.zigzags() and motion.growth() > 2 and motion.steps_grew(8)
+        suspect = motion.far_off(10 if still_growing else 100) and motion.steps_grew(8)
+    return suspect and terrain.rise(motion.start, motion.end)[0] > 0
+
+
+def outside(step: int, what: str) -> Finding:
+    detail = f"Step {step:,} left the region where {what} is defined: it is not a number there."
+    return Finding(Outcome.DIVERGED, detail, Hope.SLIGHT)
+
+
+def left_the_cost(terrain: Terrain, costs: Array | None) -> Finding | None:
+    if costs is None or np.isfinite(costs[-1]) or not np.isfinite(costs).any():
+        return None
+    last = int(np.flatnonzero(np.isfinite(costs))[-1])
+    crossed = terrain.edge_between(*terrain.motion.points[last : last + 2])
+    return outside(last + 1, "the cost") if crossed else None
+
+
+def no_minimum(terrain: Terrain) -> Finding | None:
+    if terrain.bowl or terrain.motion.zigzags():
+        return None
+    if terrain.outlook_on_scaling_up() is Outlook.FADES:
+        detail = (
+            "Scaling up all the weights keeps lowering this cost, so there is no minimum ahead. "
+            "A classifier does this when a boundary separates the classes perfectly."
         )
-    steps = quarter * np.log(near / now) / np.log(now / before)
-    return f"Still crawling. {more_steps(steps, off[-1])} Allow more steps."
+        return Finding(Outcome.NEVER_SETTLING, detail, Hope.NONE)
+    if terrain.outlook_ahead in (Outlook.FALLS, Outlook.FADES):
+        if terrain.gradient_points_downhill():
+            return Finding(Outcome.WRONG_GRADIENT, WRONG_WAY, Hope.NONE)
+        detail = f"The ground keeps falling, so there is no minimum ahead. {DOWNHILL}"
+        return Finding(Outcome.NEVER_SETTLING, detail, Hope.SLIGHT)
+    return None
 
 
-def more_steps(steps: float, distance: float) -> str:
-    rounded = float(f"{max(np.ceil(steps), 1):.2g}")
-    return (
-        f"It is {number(distance, 2)} from the minimum, and at this pace six digits "
-        f"would take about {count(rounded, 'more step')}."
-    )
+def standstill(terrain: Terrain) -> Finding | None:
+    """Stopped, but not at a minimum."""
+    if terrain.bottom is not None or not terrain.motion.stopped():
+        return None
+    hilltop = terrain.curves_down()
+    if not hilltop and not terrain.level(1e-6):
+        return None
+    if terrain.cost_slopes_where_the_gradient_is_level():
+        return WRONG_PLACE
+    if hilltop:
+        detail = "The ground is level here, but it falls away to the side: this is not a minimum."
+        return Finding(Outcome.STUCK, detail, place="on a hilltop or a pass")
+    detail = "The ground is so level here that the gradient cannot show the way to a lower place."
+    return Finding(Outcome.STUCK, detail, place="on a plateau")
+
+
+def still_moving(terrain: Terrain, costs: Array | None) -> Finding:
+    motion = terrain.motion
+    if costs is not None and costs[-1] > costs[0] and terrain.gradient_points_downhill():
+        return Finding(Outcome.WRONG_GRADIENT, WRONG_WAY, Hope.NONE)
+    where = trend(costs)
+    if terrain.bottom is not None:
+        distance = in_words(size(motion.end - terrain.bottom))
+        where = f"It is {distance} from {'the' if terrain.bowl else 'a'} minimum."
+    turned_lately = terrain.setup.update is plain and motion.turns[motion.steps // 2 :].any()
+    if motion.zigzags() or turned_lately:
+        return Finding(Outcome.ZIGZAGGING, f"The steps overshoot and turn back. {where}".strip())
+    if motion.swings():
+        return Finding(Outcome.NOT_SETTLED, f"The weights still swing to and fro. {where}".strip())
+    if terrain.bottom is None:
+        ground = "No minimum is in sight yet."
+        if motion.stopped():
+            ground = "The ground slopes, but the steps are too short to get anywhere."
+        elif terrain.level(0.01):
+            ground = "The ground is almost level here, so the steps are short."
+        where = f"{ground} {where}".strip()
+    return Finding(Outcome.CRAWLING, where)
+
+
+def noise(motion: Motion, costs: Array | None) -> Finding:
+    effect = "no single step shows whether the weights have arrived"
+    if motion.swings() and not motion.stopped():
+        effect = "the weights jitter and do not settle"
+    detail = f"Each step uses a different gradient, so {effect}. {trend(costs)}"
+    return Finding(Outcome.NOISY, detail.strip())
+
+
+def trend(costs: Array | None) -> str:
+    if costs is None or not np.isfinite(costs[[0, -1]]).all():
+        return ""
+    first, last = in_words(costs[0], 3), in_words(costs[-1], 3)
+    if first == last:
+        return f"The cost is still {last}."
+    return f"The cost {'fell' if costs[-1] < costs[0] else 'rose'} from {first} to {last}."

@@ -1,0 +1,26 @@
+"""Everything that decides where a descent goes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..descent import Array, Update, plain, walk
+from .bowl import Bowl
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """A descent that can be run, and run again with one thing changed. Nothing here is checked."""
+
+    gradient: Callable
+    start: Array
+    learning_rate: float
+    steps: int
+    update: Update = plain
+    cost: Callable | None = None
+    bowl: Bowl | None = None  # the cost's exact shape, where that is known
+    fresh_gradient: Callable[[], Callable] | None = None  # deals mini-batches from the beginning
+    path_costs: Callable | None = None  # the cost at every row of a path, in one call
+
+    def path(self) -> Array:
+        gradient = self.fresh_gradient() if self.fresh_gradient else self.gradient
+        return walk(gradient, self.start, self.learning_rate, self.steps, self.update)
