@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..descent import Array
+from .rounding import rounded
 
 
 def size(weights: ArrayLike) -> float:
@@ -45,7 +46,7 @@ class Bowl:
     def gradient(self, weights: Array) -> Array:
         return (self.curvatures * self.errors(weights)) @ self.directions
 
-    def distance_after(self, weights: Array, rates: Array, steps: Array) -> Array:
+    def distance_after(self, weights: Array, rates: ArrayLike, steps: ArrayLike) -> Array:
         """The most that any weight is out by, for each of many rates or many step counts."""
         pulls = np.reshape(rates, (-1, 1)) * self.curvatures
         steps = np.reshape(steps, (-1, 1))
@@ -61,8 +62,25 @@ class Bowl:
         if not at_most < 1e15:
             return np.inf
         counts = np.ceil(np.linspace(1, at_most + 2, 200))
-        too_few = np.flatnonzero(self.distance_after(weights, np.array(rate), counts) > near)
+        too_few = np.flatnonzero(self.distance_after(weights, rate, counts) > near)
         return float(counts[min(too_few.max(initial=-1) + 1, len(counts) - 1)])
+
+    def arrives(self, start: Array, rates: ArrayLike, steps: int) -> Array:
+        """For each rate, is plain descent safely at the bottom after so many steps?"""
+        near = 0.99 * tolerance(start, self.bottom)
+        return (self.distance_after(start, rates, steps) <= near) & np.less(rates, self.limit)
+
+    def rate_that_arrives(self, start: Array, steps: int, low: float, high: float) -> float | None:
+        """The roundest from `low` to `high`, and of those the quickest; or None."""
+        choices = min(self.limit, high) * np.linspace(0.2, 1, 81)
+        for digits in 1, 2, 3:
+            unit = 10.0 ** (np.floor(np.log10(choices)) + 1 - digits)
+            rates = np.unique(np.floor(choices / unit + 1e-9) * unit)
+            rates = rates[(rates >= low) & self.arrives(start, rates, steps)]
+            if rates.size:
+                slowest = np.abs(1 - np.outer(rates, self.curvatures[[0, -1]])).max(axis=1)
+                return rounded(rates[slowest.argmin()], digits)
+        return None
 
 
 def log_of_factor(pulls: Array) -> Array:

@@ -7,8 +7,8 @@ import numpy as np
 
 def number(value: Any, digits: int = 3) -> str:
     """Rounded to a few significant digits: 0.0549, 1,230 or 3e+07."""
-    rounded = float(f"{value:.{digits}g}") + 0.0  # adding zero turns -0 into 0
-    return f"{rounded:,.15g}" if 1e-4 <= abs(rounded) < 1e9 else f"{rounded:.{digits}g}"
+    short = rounded(value, digits) + 0.0  # adding zero turns -0 into 0
+    return f"{short:,.15g}" if 1e-4 <= abs(short) < 1e9 else f"{short:.{digits}g}"
 
 
 def listing(values: Any, digits: int = 4) -> str:
@@ -43,3 +43,7 @@ def distinct(a: float, b: float) -> tuple[str, str]:
     """Two numbers, with as many digits as it takes to tell them apart."""
     digits = next((k for k in range(3, 15) if number(a, k) != number(b, k)), 15)
     return number(a, digits), number(b, digits)
+
+
+def rounded(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")

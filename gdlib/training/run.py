@@ -13,7 +13,7 @@ from .bowl import size
 from .guard import guarded, guarded_update
 from .inputs import require_rate, starting_weights, step_count
 from .motion import Motion
-from .rounding import listing
+from .rounding import listing, rounded
 from .setup import Setup
 from .terrain import Terrain
 from .verdicts import Finding, Hope, Outcome, judge
@@ -132,10 +132,10 @@ def other_starts(setup: Setup, run: Run) -> dict[str, Setup]:
     start = setup.start
     if start.size > 4:
         return {"Halve the start": replace(setup, start=start / 2)} if start.any() else {}
-    step = float(f"{0.1 * (size(start) or 1):.1g}")
+    step = rounded(0.1 * (size(start) or 1), 1)
     aside = start + step * np.arange(1, start.size + 1).reshape(start.shape)
     # Try the very numbers that the reader will be shown.
-    shown = np.vectorize(lambda weight: float(f"{weight:.3g}"))
+    shown = np.vectorize(lambda weight: rounded(weight, 3))
     places = [shown(place) for place in (aside, start / 4) if np.any(place != start)]
     return {f"Start at {listing(place)}": replace(setup, start=place) for place in places}
 

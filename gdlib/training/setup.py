@@ -21,6 +21,11 @@ class Setup:
     fresh_gradient: Callable[[], Callable] | None = None  # deals mini-batches from the beginning
     path_costs: Callable | None = None  # the cost at every row of a path, in one call
 
+    @property
+    def formula(self) -> Bowl | None:
+        """The bowl, if its formula says where this descent goes."""
+        return self.bowl if self.update is plain and self.fresh_gradient is None else None
+
     def path(self) -> Array:
         gradient = self.fresh_gradient() if self.fresh_gradient else self.gradient
         return walk(gradient, self.start, self.learning_rate, self.steps, self.update)

@@ -101,7 +101,16 @@ class Terrain:
         if bends_down.any() or numb.any():
             return None
         hessian = Hessian.of_a_bowl(table, blur=1e-6)
-        return hessian.bottom(self.slope, self.end, self.pull, self.start) if hessian else None
+        bottom = hessian.bottom(self.slope, self.end, self.pull, self.start) if hessian else None
+        return bottom if bottom is not None and self.rises_round(bottom) else None
+
+    def rises_round(self, bottom: Array) -> bool:
+        """Does the ground climb from it toward the path's end, and not fall on its far side?"""
+        back = self.end - bottom
+        if not back.any():
+            return True
+        back *= max(0.01, tolerance(self.start, bottom) / size(back))
+        return bool(back @ self.slope(bottom + back) > 0 >= back @ self.slope(bottom - back))
 
     def curves_down(self) -> bool:
         """Is there a direction in which the ground at the end bends downward?"""
@@ -114,10 +123,11 @@ class Terrain:
         level = size(self.pull) <= -curvatures[0] * tolerance(self.start, self.end)
         return bool(level and curvatures[0] < -1e-4 * size(curvatures))
 
-    def level(self, share: float) -> bool:
-        """Is the gradient at the end at most this share of what it is on the way in?"""
-        elsewhere = [self.first_pull, self.slope(self.end / 2), self.slope(self.end / 8)]
-        return size(self.pull) <= share * np.nan_to_num(np.abs(elsewhere), posinf=0).max()
+    @cached_property
+    def steepest_nearby(self) -> float:
+        """The largest gradient at the start, or on the way from the end to zero."""
+        pulls = [self.first_pull, self.slope(self.end / 2), self.slope(self.end / 8)]
+        return size(np.nan_to_num(np.abs(pulls), posinf=0))
 
     def outlook(self, origin: Array, way: Array) -> Outlook:
         """Follow the straight line from `origin + way` onward, away from `origin`."""
@@ -130,7 +140,11 @@ class Terrain:
             falls[times] = fall(times)
             if not falls[times] >= 0:
                 return Outlook.UNKNOWN
-        here, furthest = falls[1], falls[max(falls)]
+        in_order = np.array([falls[times] for times in sorted(falls)])
+        behind, beyond = (np.maximum.accumulate(in_order[::turn])[::turn] for turn in (1, -1))
+        if (in_order < np.minimum(behind, beyond) / 2).any():
+            return Outlook.UNKNOWN  # it eases and then steepens, so a ledge may lie between
+        here, furthest = in_order[[0, -1]]
         if furthest > 10 * here:
             return Outlook.STEEPENS
         if furthest > 0:
@@ -170,18 +184,19 @@ class Terrain:
         drop = height - self.height(here + nudge)
         if not drop > 1e-9 * abs(height):
             return False
-        others = [(height - self.height(here + times * nudge)) / times for times in (0.5, -1)]
+        others = [(height - self.height(here + times * nudge)) / times for times in (0.3, 0.6, -1)]
         return all(abs(other - drop) < drop / 4 for other in others)
 
-    def cost_slopes_where_the_gradient_is_level(self) -> bool:
-        if self.setup.cost is None or self.setup.bowl:
+    def cost_slopes_at(self, level: Array | None) -> bool:
+        """Does the cost slope at a place where the gradient says that it is level?"""
+        if level is None or self.setup.cost is None or self.setup.bowl:
             return False
-        length = 100 * tolerance(self.start, self.end) or 1e-4
-        for j in range(min(self.end.size, MOST_MEASURED)):
-            nudge = length * np.eye(1, self.end.size, j)[0]
-            if self.cost_falls(self.end, nudge) or self.cost_falls(self.end, -nudge):
-                drop = abs(self.height(self.end + nudge) - self.height(self.end - nudge))
-                if drop > 10 * abs(self.pull @ nudge):
+        length, pull = 100 * tolerance(self.start, level) or 1e-4, self.slope(level)
+        for j in range(min(level.size, MOST_MEASURED)):
+            nudge = length * np.eye(1, level.size, j)[0]
+            if self.cost_falls(level, nudge) or self.cost_falls(level, -nudge):
+                drop = abs(self.height(level + nudge) - self.height(level - nudge))
+                if drop > 10 * abs(pull @ nudge):
                     return True
         return False
 

@@ -9,6 +9,7 @@ from ..descent import Array
 from .bowl import size, tolerance
 from .curvature import MOST_MEASURED
 from .motion import Motion
+from .rounding import rounded
 from .setup import Setup
 from .terrain import Terrain
 from .verdicts import Outcome, judge
@@ -16,6 +17,7 @@ from .verdicts import Outcome, judge
 Rates = tuple[float, float]  # the lowest and the highest that may be named
 
 MOST_RATES = 12
+FEWEST_NOISY_STEPS = 40  # shorter noisy runs differ mostly by luck
 MOST_SECONDS = 5  # no trial begins after this, so a slow gradient is not run over and over
 OVERSHOT = Outcome.DIVERGED, Outcome.ZIGZAGGING, Outcome.BOUNCING, Outcome.NOT_SETTLED
 
@@ -32,9 +34,8 @@ class Trial:
         motion = terrain.motion
         late = motion.last(0.25)
         tail = late[np.linspace(0, len(late) - 1, 15).astype(int)]
-        stranded = outcome in (Outcome.STUCK, Outcome.NEVER_SETTLING) and (
-            motion.turns.any() or motion.lengths.max(initial=0) > size(motion.start) / 2
-        )
+        leapt = motion.lengths.max(initial=0) > size(motion.start) / 2
+        stranded = outcome in (Outcome.STUCK, Outcome.NEVER_SETTLING) and leapt
         return cls(terrain.setup, outcome, tail, outcome in OVERSHOT or stranded)
 
     @property
@@ -80,31 +81,39 @@ def judged(setup: Setup, path: Array) -> Trial:
     return Trial.of(terrain, judge(terrain, None).outcome)
 
 
-def rounded(value: float, digits: int) -> float:
-    return float(f"{value:.{digits}g}")
+def run_longer(setup: Setup, lengths: list[int], budget: Budget) -> Trial | None:
+    """The shortest of these lengths that arrives, or else the longest. One walk serves for all."""
+    path = budget.walk(replace(setup, steps=lengths[-1])) if lengths else None
+    if path is None:
+        return None
+    longest = judged(replace(setup, steps=lengths[-1]), path)
+    if not longest.arrives:
+        return longest
+    away = Motion(path).distances(path[-1].ravel()) > 0.5 * tolerance(setup.start, path[-1])
+    needed = np.flatnonzero(away).max(initial=0) + 2
+    steps = next((length for length in lengths if length >= needed), lengths[-1])
+    shortest = judged(replace(setup, steps=steps), path[: steps + 1])
+    return shortest if shortest.arrives else longest
 
 
-def rate_by_formula(setup: Setup, rates: Rates) -> float | None:
-    """The roundest rate at which plain descent arrives in its exact bowl, if any does."""
-    bowl, (lowest, highest) = setup.bowl, rates
-    assert bowl is not None
-    near = 0.99 * tolerance(setup.start, bowl.bottom)
-    top = min(bowl.limit, highest)
-    choices = top * np.linspace(0.2, 1, 81)
-    for digits in 1, 2, 3:
-        unit = 10.0 ** (np.floor(np.log10(choices)) + 1 - digits)
-        candidates = np.unique(np.floor(choices / unit + 1e-9) * unit)
-        candidates = candidates[(candidates >= lowest) & (candidates < bowl.limit * (1 - 1e-9))]
-        distances = bowl.distance_after(setup.start, candidates, np.array(setup.steps))
-        if (distances <= near).any():
-            slowest = np.abs(1 - np.outer(candidates, bowl.curvatures[[0, -1]])).max(axis=1)
-            return rounded(candidates[np.where(distances <= near, slowest, 2).argmin()], digits)
-    return None
+def likely_rate(terrain: Terrain) -> float:
+    """The rate at which the first step would be about as long as it should."""
+    start, pull, rate = terrain.start, terrain.first_pull, terrain.setup.learning_rate
+    way = pull / np.linalg.norm(pull)
+    stride = 0.5 * (size(start) or 1)
+    curvature = way @ (pull - terrain.slope(start - stride / 100 * way)) / (stride / 100)
+    if terrain.bowl:
+        stride = np.linalg.norm(pull) / terrain.bowl.curvatures[0]
+    elif curvature > 0 and not terrain.noisy:
+        stride = min(np.linalg.norm(pull) / curvature, 100 * stride)
+    first_step = terrain.motion.first_length() or rate * np.linalg.norm(pull)
+    return float(rate * stride / first_step) or np.nan
 
 
-def search(first: Trial, guess: float, rates: Rates, budget: Budget, keeping: int) -> list[Trial]:
+def search(terrain: Terrain, first: Trial, rates: Rates, budget: Budget) -> list[Trial]:
     """Close in on the boldest rate that does not overshoot. Stop at one that arrives."""
-    trials = [first]
+    trials, guess = [first], likely_rate(terrain)
+    keeping = 0 if terrain.noisy else budget.calls * 2 // 5  # for a longer run
     while len(trials) <= MOST_RATES and not trials[-1].arrives:
         noisy = any(trial.outcome is Outcome.NOISY for trial in trials)
         rate = next_for_noise(trials, rates) if noisy else next_rate(trials, guess, rates)
@@ -112,19 +121,19 @@ def search(first: Trial, guess: float, rates: Rates, budget: Budget, keeping: in
         if not trial:
             break
         trials.append(trial)
-    return trials
+    return trials[1:]
 
 
 def next_rate(trials: list[Trial], guess: float, rates: Rates) -> float | None:
     bold = min((trial.rate for trial in trials if trial.too_bold), default=np.inf)
     timid = max((t.rate for t in trials if not t.too_bold and t.rate < bold), default=0.0)
-    stride = 3.0 ** len(trials)
-    if timid * 2 < guess < bold / 2:
-        aim = guess
-    elif bold == np.inf:
-        aim = timid * stride
+    untried = all(not 0.5 < trial.rate / guess < 2 for trial in trials)
+    if untried and guess < bold and rates[0] <= rounded(guess, 1) <= rates[1]:
+        return rounded(guess, 1)
+    if bold == np.inf:
+        aim = timid * (3 if timid > guess / 2 else 10)
     elif timid == 0:
-        aim = bold / min(stride, 10 if trials[-1].outcome is not Outcome.DIVERGED else np.inf)
+        aim = bold / (10 if trials[-1].outcome is Outcome.DIVERGED else 3)
     else:
         aim = np.sqrt(timid * bold)
     for digits in 1, 2:
@@ -143,3 +152,49 @@ def next_for_noise(trials: list[Trial], rates: Rates) -> float | None:
         if rate < bold and rates[0] <= rate <= rates[1] and all(t.rate != rate for t in trials):
             return rate
     return None
+
+
+def gain(terrain: Terrain, now: Trial, trial: Trial) -> float:
+    """How much better than the run the trial surely is; or than the start, if the run diverged.
+
+    It is NaN where the two cannot be compared, or the difference is too slight to mention.
+    """
+    diverged = now.outcome is Outcome.DIVERGED
+    before = terrain.start[None] if diverged else now.tail
+    if trial.outcome is Outcome.DIVERGED or not same_cost(terrain, trial):
+        return np.nan
+    if terrain.noisy:
+        return gain_in_noise(terrain, now, trial, before)
+    here, there = before[-1], trial.tail[-1]
+    if np.isnan(terrain.height(there)) and np.isfinite(terrain.height(here)):
+        return np.nan
+    drop, height = -terrain.rise(here, there)[1], terrain.height(here)
+    scale = min(abs(height), abs(terrain.height(terrain.start) - height))
+    slight = drop < (1e-4 if now.too_bold else 1e-2) * scale
+    return np.nan if slight or size(there - here) <= tolerance(terrain.start, here) else drop
+
+
+def same_cost(terrain: Terrain, trial: Trial) -> bool:
+    """A change may be to the units or to the model, and then lower would not mean better."""
+    if trial.setup.start.shape != terrain.setup.start.shape:
+        return False
+    if trial.setup.gradient is terrain.setup.gradient:
+        return True
+    theirs = Terrain(trial.setup, terrain.motion)
+    places = terrain.start, trial.tail[-1]
+    return all(np.isclose(theirs.height(w), terrain.height(w), 1e-9, 0) for w in places)
+
+
+def gain_in_noise(terrain: Terrain, now: Trial, trial: Trial, before: Array) -> float:
+    """One lucky batch proves nothing, so compare the whole ends of the two runs."""
+    diverged = now.outcome is Outcome.DIVERGED
+    if now.setup.steps < FEWEST_NOISY_STEPS and not diverged:
+        return np.nan
+    if terrain.setup.cost is None:
+        jitter, theirs = (np.linalg.norm(np.diff(t.tail, axis=0)) for t in (now, trial))
+        calmer = diverged or (terrain.motion.swings() and theirs < jitter / 1.5)
+        return 1 / trial.rate if calmer and trial.rate < now.rate else np.nan
+    ours, costs = ([terrain.height(w) for w in tail] for tail in (before, trial.tail))
+    drop = np.median(ours) - np.median(costs)
+    clear = np.quantile(costs, 0.8) < np.quantile(ours, 0.3) and drop > 0.01 * abs(np.median(ours))
+    return float(drop) if clear else np.nan

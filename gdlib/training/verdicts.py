@@ -11,7 +11,7 @@ import numpy as np
 from ..descent import Array, plain
 from .bowl import Bowl, size, tolerance
 from .motion import Motion
-from .rounding import count, distinct, in_words, number
+from .rounding import count, distinct, in_words, number, rounded
 from .terrain import Outlook, Terrain
 
 AT_THE_LIMIT = 1e-13  # a rate this close to the limit cannot be told from it
@@ -61,15 +61,36 @@ def judge(terrain: Terrain, costs: Array | None) -> Finding:
     if terrain.noisy:
         return runaway(terrain, costs) or noise(terrain.motion, costs)
     if terrain.bowl and follows_the_formula(terrain):
-        return arrival(terrain) or in_an_exact_bowl(terrain, terrain.bowl)
-    return (
-        runaway(terrain, costs)
-        or no_minimum(terrain)
-        or left_the_cost(terrain, costs)
-        or arrival(terrain)
-        or standstill(terrain)
-        or still_moving(terrain, costs)
-    )
+        finding = arrival(terrain) or in_an_exact_bowl(terrain, terrain.bowl)
+    else:
+        finding = (
+            runaway(terrain, costs)
+            or left_the_cost(terrain, costs)
+            or no_minimum(terrain)
+            or arrival(terrain)
+            or standstill(terrain)
+            or still_moving(terrain, costs)
+        )
+    return wrong_gradient(terrain, finding, costs) or finding
+
+
+def wrong_gradient(terrain: Terrain, finding: Finding, costs: Array | None) -> Finding | None:
+    """A gradient that is not the cost's explains a run better than anything else can."""
+    if terrain.setup.cost is None or terrain.setup.bowl:
+        return None
+    diverged = finding.outcome is Outcome.DIVERGED
+    if diverged or finding.outcome is Outcome.NEVER_SETTLING:
+        level = terrain.bowl.bottom if terrain.bowl else None
+    else:
+        level = terrain.end if finding.outcome is Outcome.STUCK else terrain.bottom
+    if terrain.cost_slopes_at(level):
+        fault = "The gradient is zero where the cost still slopes, so the two do not match"
+    elif costs is not None and not costs[-1] <= costs[0] and terrain.gradient_points_downhill():
+        fault = "The cost rises where the gradient says that it falls, so check the gradient's sign"
+    else:
+        return None
+    outcome = Outcome.DIVERGED if diverged else Outcome.WRONG_GRADIENT
+    return Finding(outcome, f"{fault}. No rate will help: try gdlib.check_gradient.", Hope.NONE)
 
 
 def follows_the_formula(terrain: Terrain) -> bool:
@@ -94,8 +115,6 @@ def arrival(terrain: Terrain) -> Finding | None:
     # Two steps running, since momentum can pass through the minimum on its way elsewhere.
     if size(motion.points[-1 if terrain.setup.update is plain else -2 :] - bottom) > near:
         return None
-    if terrain.cost_slopes_where_the_gradient_is_level():
-        return WRONG_PLACE
     needed = np.flatnonzero(motion.distances(bottom) > near).max(initial=-1) + 1
     which = "the" if terrain.bowl else "a"
     zigzagged = needed > 2 and motion.turns[: min(needed, 5) - 1].mean() >= 1 / 2
@@ -138,10 +157,10 @@ def in_an_exact_bowl(terrain: Terrain, bowl: Bowl) -> Finding:
             cause = f"The learning rate is exactly the limit of {number(bowl.limit)}"
             effect = "the steps jump from side to side for ever"
             return Finding(Outcome.BOUNCING, f"{cause}, so {effect}.")
-        forecast = f"{away}, and the rate is not below the limit of {number(bowl.limit)}."
+        forecast = f"{away}. At or above the limit of {number(bowl.limit)}, most starts fail."
     else:
         more = bowl.steps_needed(motion.end, rate, near)
-        wait = f"about {count(float(f'{more:.2g}'), 'more step')}"
+        wait = f"about {count(rounded(more, 2), 'more step')}"
         if more >= 1e9:
             wait = "over a billion more steps"
         forecast = f"{away}, and at this pace six digits would take {wait}."
@@ -150,16 +169,6 @@ def in_an_exact_bowl(terrain: Terrain, bowl: Bowl) -> Finding:
     return Finding(Outcome.CRAWLING, forecast)
 
 
-WRONG_PLACE = Finding(
-    Outcome.WRONG_GRADIENT,
-    "The steps have stopped, but the cost still slopes here, so the gradient does not belong to "
-    "this cost. No rate will help: try gdlib.check_gradient.",
-    Hope.NONE,
-)
-WRONG_WAY = (
-    "The cost rises where the gradient says that it falls, so no rate will help. Check the "
-    "gradient's sign: try gdlib.check_gradient."
-)
 DOWNHILL = "Check the sign of the gradient, and that the cost has a lowest point."
 
 
@@ -171,10 +180,8 @@ def runaway(terrain: Terrain, costs: Array | None) -> Finding | None:
         return Finding(Outcome.DIVERGED, f"{detail} the update.", Hope.NONE)
     cut_short = motion.steps < terrain.setup.steps
     thrown = cut_short or thrown_uphill(terrain, costs)
-    if not thrown and (terrain.noisy or terrain.outlook_ahead is not Outlook.STEEPENS):
+    if not thrown and not (plunges(terrain) and terrain.outlook_ahead is Outlook.STEEPENS):
         return None
-    if terrain.gradient_points_downhill():
-        return Finding(Outcome.DIVERGED, WRONG_WAY, Hope.NONE)
     if cut_short and not motion.far_off(1000):
         if not np.isfinite(terrain.pull).all():
             return outside(motion.steps, "the gradient")
@@ -197,7 +204,7 @@ def runaway(terrain: Terrain, costs: Array | None) -> Finding | None:
 def plunges(terrain: Terrain) -> bool:
     """Does the ground still fall, more steeply than ever, beyond the last step?"""
     motion = terrain.motion
-    if terrain.noisy or not motion.steps or motion.turns[-2:].any():
+    if terrain.noisy or terrain.bowl or not motion.steps or motion.turns[-2:].any():
         return False
     last = motion.move(motion.steps - 1)
     return bool(last @ terrain.pull < last @ terrain.slope(motion.points[-2]) < 0)
@@ -244,15 +251,13 @@ def left_the_cost(terrain: Terrain, costs: Array | None) -> Finding | None:
 def no_minimum(terrain: Terrain) -> Finding | None:
     if terrain.bowl or terrain.motion.zigzags():
         return None
-    if terrain.outlook_on_scaling_up() is Outlook.FADES:
+    if terrain.outlook_on_scaling_up() is Outlook.FADES or terrain.outlook_ahead is Outlook.FADES:
         detail = (
-            "Scaling up all the weights keeps lowering this cost, so there is no minimum ahead. "
+            "The larger the weights grow, the lower the cost, so there is no minimum ahead. "
             "A classifier does this when a boundary separates the classes perfectly."
         )
         return Finding(Outcome.NEVER_SETTLING, detail, Hope.NONE)
-    if terrain.outlook_ahead in (Outlook.FALLS, Outlook.FADES):
-        if terrain.gradient_points_downhill():
-            return Finding(Outcome.WRONG_GRADIENT, WRONG_WAY, Hope.NONE)
+    if terrain.outlook_ahead is Outlook.FALLS:
         detail = f"The ground keeps falling, so there is no minimum ahead. {DOWNHILL}"
         return Finding(Outcome.NEVER_SETTLING, detail, Hope.SLIGHT)
     return None
@@ -263,38 +268,50 @@ def standstill(terrain: Terrain) -> Finding | None:
     if terrain.bottom is not None or not terrain.motion.stopped():
         return None
     hilltop = terrain.curves_down()
-    if not hilltop and not terrain.level(1e-6):
+    if not hilltop and not size(terrain.pull) <= 1e-6 * terrain.steepest_nearby:
         return None
-    if terrain.cost_slopes_where_the_gradient_is_level():
-        return WRONG_PLACE
     if hilltop:
         detail = "The ground is level here, but it falls away to the side: this is not a minimum."
         return Finding(Outcome.STUCK, detail, place="on a hilltop or a pass")
-    detail = "The ground is so level here that the gradient cannot show the way to a lower place."
+    detail = "The ground is so level here that the gradient cannot show if there is a lower place."
     return Finding(Outcome.STUCK, detail, place="on a plateau")
 
 
 def still_moving(terrain: Terrain, costs: Array | None) -> Finding:
-    motion = terrain.motion
-    if costs is not None and costs[-1] > costs[0] and terrain.gradient_points_downhill():
-        return Finding(Outcome.WRONG_GRADIENT, WRONG_WAY, Hope.NONE)
+    motion, bottom = terrain.motion, terrain.bottom
+    higher = costs is not None and costs[-1] > costs[0] + 1e-6 * abs(costs[0])
     where = trend(costs)
-    if terrain.bottom is not None:
-        distance = in_words(size(motion.end - terrain.bottom))
+    if bottom is not None and not higher:
+        distance = in_words(size(motion.end - bottom))
         where = f"It is {distance} from {'the' if terrain.bowl else 'a'} minimum."
     turned_lately = terrain.setup.update is plain and motion.turns[motion.steps // 2 :].any()
     if motion.zigzags() or turned_lately:
-        return Finding(Outcome.ZIGZAGGING, f"The steps overshoot and turn back. {where}".strip())
-    if motion.swings():
-        return Finding(Outcome.NOT_SETTLED, f"The weights still swing to and fro. {where}".strip())
-    if terrain.bottom is None:
-        ground = "No minimum is in sight yet."
-        if motion.stopped():
-            ground = "The ground slopes, but the steps are too short to get anywhere."
-        elif terrain.level(0.01):
-            ground = "The ground is almost level here, so the steps are short."
-        where = f"{ground} {where}".strip()
-    return Finding(Outcome.CRAWLING, where)
+        outcome, how = Outcome.ZIGZAGGING, "The steps overshoot and turn back."
+    elif motion.swings():
+        outcome, how = Outcome.NOT_SETTLED, "The weights still swing to and fro."
+    elif higher:
+        outcome, how = Outcome.NOT_SETTLED, "The steps have led to higher ground."
+    elif bottom is not None:
+        outcome, how = Outcome.CRAWLING, ""
+    elif not terrain.pull.any():
+        outcome, how = Outcome.NOT_SETTLED, "The weights have run on over level ground."
+    else:
+        outcome, how = Outcome.CRAWLING, crawl(terrain, costs)
+    return Finding(outcome, f"{how} {where}".strip())
+
+
+def crawl(terrain: Terrain, costs: Array | None) -> str:
+    """How a run is going, where no minimum can be located."""
+    motion = terrain.motion
+    if motion.stopped():
+        return "The ground slopes, but the steps are too short to get anywhere."
+    if size([terrain.first_pull, terrain.pull]) < 0.01 * terrain.steepest_nearby:
+        return "It is on a plateau: the ground is almost level, so the steps are short."
+    if costs is not None:
+        lately, in_all = np.ptp(costs[len(costs) * 3 // 4 - 1 :]), costs[0] - costs[-1]
+        if lately < 0.01 * min(in_all, abs(costs[-1])):
+            return "The weights are still moving, but to little effect."
+    return "The weights are still moving."
 
 
 def noise(motion: Motion, costs: Array | None) -> Finding:

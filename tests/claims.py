@@ -1,0 +1,224 @@
+"""Check every sentence of a verdict against an independent loop, and follow its advice."""
+
+import re
+from collections import Counter
+
+import numpy as np
+from grounds import textbook
+
+import gdlib
+
+RULES = {"plain": None, "momentum": gdlib.momentum(0.9), "adam": gdlib.adam()}
+NUMBER = r"-?\d[\d,]*(?:\.\d+)?(?:e[-+]\d+)?(?: [mb]illion)?"
+LONGEST = 20_000  # steps that are walked here; a quadratic is followed further by matrix powers
+
+
+def value(text):
+    digits, _, word = text.replace(",", "").partition(" ")
+    return float(digits) * {"": 1, "million": 1e6, "billion": 1e9}[word]
+
+
+class Case:
+    """One seeded run, with the independent path beside gdlib's."""
+
+    def __init__(self, kind, seed):
+        rng = np.random.default_rng(seed)
+        self.ground = ground = kind(rng)
+        self.rule = rng.choice(["plain", "plain", "momentum", "adam"])
+        rate = 0.1 if self.rule == "adam" else ground.rate
+        self.rate = float(f"{rate * 10 ** rng.triangular(-3, 0.3, 2):.2g}")
+        self.steps = int(rng.choice([10, 100, 500]))
+        self.with_cost = ground.wrong or rng.random() < 0.6
+        self.path = self.walk()
+        self.run = gdlib.descend(
+            ground.dealer() if ground.dealer else ground.gradient,
+            ground.start,
+            learning_rate=self.rate,
+            steps=self.steps,
+            cost=ground.cost if self.with_cost else None,
+            update=RULES[self.rule],
+        )
+        self.end, self.name = self.path[-1], f"{kind.__name__} {seed}"
+        self.checked = Counter()
+
+    def __str__(self):
+        return f"{self.name}: {self.rule}, {self.rate}, {self.steps} steps: {self.run.verdict}"
+
+    def walk(self, rate=None, steps=None, start=None):
+        start = self.ground.start if start is None else start
+        return textbook(self.ground, self.rule, rate or self.rate, steps or self.steps, start)
+
+    def end_after(self, steps, rate=None, start=None):
+        """Where it is after so many steps, which for a quadratic may be very many."""
+        if steps <= LONGEST or not self.ground.limit or self.rule != "plain":
+            return self.walk(rate, steps, start)[-1]
+        best, gradient = self.ground.minimum(self.end), self.ground.gradient
+        eye = np.eye(len(best), dtype=np.longdouble)
+        hessian = np.array([(gradient(1e9 * e) - gradient(0 * e)) / 1e9 for e in eye])
+        power = np.linalg.matrix_power(eye - (rate or self.rate) * hessian, steps)
+        return best + power @ (self.ground.start - best)
+
+    def misses(self, weights, start=None):
+        """The distance to the nearest minimum, in multiples of the documented tolerance."""
+        if self.ground.minimum is None:
+            return np.inf
+        best, start = self.ground.minimum(weights), self.ground.start if start is None else start
+        near = 1e-6 * max(np.abs(best).max(), 0.01 * min(np.abs(start).max(), 1))
+        return np.abs(weights - best).max() / near
+
+    def turned(self):
+        moves = np.diff(self.path, axis=0)
+        return ((moves[1:] * moves[:-1]).sum(axis=1) < 0).any()
+
+    def blew_up(self, path, steps):
+        first, last = self.ground.cost(path[0]), self.ground.cost(path[-1])
+        far = np.abs(path[-1]).max() > 100 * np.abs(path[:2]).max()
+        return len(path) <= steps or (far and last - first > 1e6 * abs(first))
+
+    def falsehoods(self):
+        """The claims in the verdict that are not true, and the facts that it should have told."""
+        verdict, false = self.run.verdict, []
+        for pattern, holds in CLAIMS.items():
+            if found := re.search(pattern.replace("#", f"({NUMBER})"), verdict):
+                self.checked[pattern] += 1
+                if not holds(self, *map(value, found.groups())):
+                    false.append(pattern)
+        if not np.array_equal(self.run.path, self.path[: len(self.run.path)]):
+            false.append("the path")
+        if self.blew_up(self.path, self.steps) and self.run.status != "diverged":
+            false.append("it diverged")
+        at_rest = max(map(self.misses, self.path[-3:])) < 0.1 and not self.ground.dealer
+        at_rest &= np.allclose(self.path[-max(self.steps // 10, 2) - 1 :], self.end, 1e-7, 0)
+        if at_rest and not verdict.startswith(("Converged", "Stuck on a plateau")):
+            false.append("it converged")
+        return false + ["too long"] * (len(verdict) > 260)
+
+    def advised(self):
+        """The rate, steps and start that the advice asks for."""
+        advice = self.run.advice
+        rate = re.search(rf"(?:such as|rate of|Try) ({NUMBER})", advice)
+        steps = re.search(r"steps=(\d+)", advice)
+        start = self.ground.start / (2 if "Halve the start" in advice else 1)
+        if place := re.search(r"Start at \[(.*?)\]", advice):
+            start = np.array(place[1].split(","), float)
+        return value(rate[1]) if rate else self.rate, int(steps[1]) if steps else self.steps, start
+
+
+def diverged(case):
+    cost = case.ground.cost
+    if len(case.path) <= case.steps or not np.isfinite(cost(case.end)):
+        return True
+    if cost(case.end) > cost(case.path[0]):
+        return np.abs(case.end).max() > 3 * np.abs(case.path[0]).max() or runs_off(case)
+    return runs_off(case)
+
+
+def runs_off(case):
+    """Carried on, it would blow up; or it is falling without end."""
+    if case.ground.limit and case.rule == "plain" and not case.ground.wrong:
+        return case.rate > case.ground.limit
+    falling = case.ground.minimum is None and case.ground.cost(10 * case.end) < 0
+    return case.ground.wrong or falling or case.blew_up(case.walk(steps=5000), 5000)
+
+
+def reached(case, steps):
+    misses = np.array([case.misses(weights) for weights in case.path])
+    return misses[int(steps) :].max() < 1.15 and misses[int(steps) - 1] > 0.85
+
+
+def forecast(case, more):
+    early, late = (case.end_after(case.steps + int(times * more)) for times in (0.5, 2))
+    return case.misses(late) <= 1 < case.misses(early)
+
+
+def distance(case, said):
+    return 0.9 < said / np.abs(case.end - case.ground.minimum(case.end)).max() < 1.1
+
+
+def no_minimum(case):
+    # Outside the cost's domain, a gradient alone describes some other ground.
+    unknowable = not case.with_cost and np.isnan(case.ground.cost(case.end))
+    return case.ground.minimum is None or case.ground.wrong or unknowable
+
+
+def level(case):
+    pulls = [np.abs(case.ground.gradient(w)).max() for w in (case.end, case.path[0], case.end / 4)]
+    return pulls[0] <= max(1e-5, 0.03 * max(pulls[1:]))
+
+
+def hilltop(case):
+    ways = np.r_[np.eye(len(case.end)), -np.eye(len(case.end))] / 100
+    lower = min(case.ground.cost(case.end + way) for way in ways) < case.ground.cost(case.end)
+    return level(case) and lower
+
+
+def costs_were(case, first, last):
+    return np.allclose([first, last], [case.ground.cost(w) for w in case.path[[0, -1]]], 0.01, 0)
+
+
+def no_rate_arrives(case, steps):
+    rates = case.ground.limit * np.linspace(0.3, 0.99, 12)
+    return all(case.misses(case.end_after(int(steps), rate)) > 0.9 for rate in rates)
+
+
+def advice_arrives(case):
+    rate, steps, start = case.advised()
+    return case.misses(case.end_after(steps, rate, start), start) <= 1.01
+
+
+def advice_ends_lower(case):
+    return case.ground.cost(case.walk(*case.advised())[-1]) < case.ground.cost(case.end)
+
+
+def advice_stays(case):
+    rate, steps, start = case.advised()
+    path = case.walk(rate, steps, start)
+    first, last = case.ground.cost(path[0]), case.ground.cost(path[-1])
+    return len(path) > steps and last - first < 1000 * abs(first)
+
+
+def late(path):
+    return path[-max(len(path) // 4, 3) :]
+
+
+def advice_keeps_lower(case):
+    paths = case.walk(*case.advised()), case.path
+    then, now = (np.median([case.ground.cost(w) for w in late(path)]) for path in paths)
+    return then < now
+
+
+def advice_calms(case):
+    paths = case.walk(*case.advised()), case.path
+    then, now = (np.abs(np.diff(late(path), axis=0)).mean() for path in paths)
+    return then < now
+
+
+# A # stands for a number, which is passed to the check.
+CLAIMS = {
+    "^Converged": lambda case: case.misses(case.end) <= 1.01,
+    "to six digits, in # step": reached,
+    "^Diverged": diverged,
+    "^Noisy": lambda case: case.ground.dealer is not None,
+    "^Wrong gradient|No rate will help": lambda case: case.ground.wrong,
+    "^Stuck on a hilltop": hilltop,
+    "^Stuck on a plateau|almost level": level,
+    "^Still crawling|^Zigzagging": lambda case: max(map(case.misses, case.path[-2:])) > 0.1,
+    "^Not settled": lambda case: (case.path[-2] != case.end).any(),
+    "overshoot|zigzagged|side to side": Case.turned,
+    "no minimum ahead|ever steeper": no_minimum,
+    "go uphill": lambda case: False,  # all three rules go down
+    "left the region": lambda case: not np.isfinite(case.ground.cost(case.end)),
+    "limit of #": lambda case, said: abs(said / case.ground.limit - 1) < 0.01,
+    "is # from (?:the|a) minimum": distance,
+    "about # more step": forecast,
+    "over a billion more": lambda case: case.misses(case.end_after(5 * 10**8)) > 1,
+    "cost (?:fell|rose) from # to #": costs_were,
+    "No rate arrives in # step": no_rate_arrives,
+    "larger rate": lambda case: case.advised()[0] > case.rate,
+    "smaller rate": lambda case: case.advised()[0] < case.rate,
+    "(?:it|that) arrives": advice_arrives,
+    "ends at a lower cost": advice_ends_lower,
+    "does not run away": advice_stays,
+    "keeps the cost lower": advice_keeps_lower,
+    "calms the jitter": advice_calms,
+}

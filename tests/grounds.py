@@ -1,0 +1,217 @@
+"""Made-up costs whose truth is known without gdlib, and a loop that shares no code with it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import linprog
+from scipy.special import expit
+
+
+@dataclass
+class Ground:
+    cost: Callable
+    gradient: Callable
+    start: np.ndarray
+    rate: float  # a reasonable one for plain descent
+    minimum: Callable | None  # the minimum nearest to some weights; None if there is none
+    limit: float | None = None  # for a quadratic
+    dealer: Callable | None = None  # makes a fresh mini-batch gradient
+    wrong: bool = False  # the gradient is not the cost's
+
+
+def nearest(*minima):
+    minima = np.reshape(minima, (len(minima), -1)).astype(float)
+    return lambda w: minima[np.abs(minima - w).max(axis=1).argmin()]
+
+
+def curve(cost, gradient, start, rate, *minima):
+    minimum = nearest(*minima) if minima else None
+    return Ground(lambda w: cost(w).sum(), gradient, np.array([start], float), rate, minimum)
+
+
+def table(rng, n=30):
+    X = np.c_[rng.normal(size=(n, rng.integers(1, 4))) + rng.normal(size=(n, 1)), np.ones(n)]
+    return X, X @ rng.normal(size=X.shape[1]) + 0.5 * rng.normal(size=n)
+
+
+def least_squares(X, y, penalty=0.0):
+    n, d = X.shape
+    tall, lengths = np.r_[X, np.sqrt(n * penalty) * np.eye(d)], np.linalg.norm(X, axis=0)
+    best = np.linalg.lstsq(tall / lengths, np.r_[y, np.zeros(d)])[0] / lengths
+    limit = n / np.linalg.norm(tall, 2) ** 2
+    return Ground(
+        lambda w: np.mean((y - X @ w) ** 2) + penalty * w @ w,
+        lambda w: 2 / n * X.T @ (X @ w - y) + 2 * penalty * w,
+        np.zeros(d),
+        limit / 2,
+        nearest(best),
+        limit,
+    )
+
+
+def smooth(rng):
+    return least_squares(*table(rng))
+
+
+def ridge(rng):
+    return least_squares(*table(rng), penalty=10 ** rng.uniform(-3, 1))
+
+
+def badly_scaled(rng):
+    X, y = table(rng)
+    X[:, 0] = (X[:, 0] + 10 ** rng.uniform(0, 4)) * 10 ** rng.uniform(-3, 6)
+    return least_squares(X, y * 10 ** rng.uniform(-3, 3))
+
+
+def many_weights(rng):
+    k, best = np.geomspace(10 ** rng.uniform(-3, 0), 1, 250), rng.normal(size=250)
+    cost, gradient = lambda w: k @ (w - best) ** 2 / 2, lambda w: k * (w - best)
+    return Ground(cost, gradient, np.zeros(250), 1, nearest(best), 2)
+
+
+def noisy(rng):
+    X, y = table(rng, 200)
+    ground, size = least_squares(X, y), rng.choice([1, 8, 64])
+
+    def dealer():
+        deck = iter(np.random.default_rng(0).integers(200, size=(8000, size)))
+
+        def gradient(w):
+            rows = next(deck)
+            return 2 / size * X[rows].T @ (X[rows] @ w - y[rows])
+
+        return gradient
+
+    ground.dealer, ground.limit = dealer, None
+    return ground
+
+
+def absolute_error(rng):
+    X, y = table(rng)
+    n, d = X.shape
+    bounds = [(None, None)] * d + [(0, None)] * 2 * n
+    equations = np.c_[X, np.eye(n), -np.eye(n)]
+    best = linprog(np.r_[np.zeros(d), np.ones(2 * n)], A_eq=equations, b_eq=y, bounds=bounds).x[:d]
+    cost, gradient = lambda w: np.abs(y - X @ w).mean(), lambda w: X.T @ np.sign(X @ w - y) / n
+    return Ground(cost, gradient, np.zeros(d), 0.05, nearest(best))
+
+
+def kink(rng):
+    at = rng.normal()
+    return curve(lambda x: abs(x - at), lambda x: np.sign(x - at), 3 * rng.normal(), 0.05, at)
+
+
+def log_loss(X, y, minimum):
+    cost = lambda w: np.logaddexp(0, (1 - 2 * y) * (X @ w)).mean()  # noqa: E731
+    return Ground(cost, lambda w: X.T @ (expit(X @ w) - y) / len(y), 0 * X[0], 2, minimum)
+
+
+def overlapping(rng):
+    X, scores = table(rng, 60)
+    X, y = np.r_[X, X[:8]], np.r_[scores > 0, scores[:8] <= 0] * 1.0
+    best = 0 * X[0]
+    for _ in range(30):  # Newton's method
+        p = expit(X @ best)
+        best = best - np.linalg.solve(X.T * (p * (1 - p)) @ X, X.T @ (p - y))
+    return log_loss(X, y, nearest(best))
+
+
+def separable(rng):
+    X, _ = table(rng)
+    return log_loss(X, (X @ rng.normal(size=X.shape[1]) > 0) * 1.0, None)
+
+
+def two_valleys(rng):
+    low, _, high = np.sort(np.roots([4, 0, -8, 1]))
+    cost, gradient = lambda x: x**4 - 4 * x**2 + x, lambda x: 4 * x**3 - 8 * x + 1
+    return curve(cost, gradient, rng.uniform(-2.3, 2.3), 0.03, low, high)
+
+
+def flat_bottom(rng):
+    at = rng.choice([0, 5])
+    return curve(lambda x: (x - at) ** 4, lambda x: 4 * (x - at) ** 3, at + rng.normal(), 0.05, at)
+
+
+def hinge(rng):
+    cost, gradient = lambda x: np.maximum(0, 1 - x) ** 2, lambda x: -2 * np.maximum(0, 1 - x)
+    ground = curve(cost, gradient, rng.uniform(-3, 0.9), 0.1)
+    ground.minimum = lambda w: np.maximum(w, 1)
+    return ground
+
+
+def unbounded(rng):
+    cost, gradient = [
+        (lambda x: x**3, lambda x: 3 * x**2),
+        (lambda x: -np.exp(x), lambda x: -np.exp(x)),
+        (lambda x: -(x**2), lambda x: -2 * x),
+        (lambda x: 2 * x, lambda x: 2 + 0 * x),
+        (lambda x: np.exp(-x), lambda x: -np.exp(-x)),
+    ][rng.integers(5)]
+    return curve(cost, gradient, rng.normal(), 0.02)
+
+
+def with_an_edge(rng):
+    cost, gradient, best = [
+        (lambda x: x - np.log(x), lambda x: 1 - 1 / x, 1),
+        (lambda x: x * np.log(x), lambda x: np.log(x) + 1, np.exp(-1)),
+    ][rng.integers(2)]
+    return curve(cost, gradient, rng.uniform(0.2, 4), 0.3, best)
+
+
+def curved_valley(rng):
+    def gradient(w):
+        a, b = w
+        return np.array([2 * (a - 1) - 40 * a * (b - a**2), 20 * (b - a**2)])
+
+    cost = lambda w: (1 - w[0]) ** 2 + 10 * (w[1] - w[0] ** 2) ** 2  # noqa: E731
+    return Ground(cost, gradient, rng.uniform(-1.5, 1.5, 2), 0.01, nearest([1, 1]))
+
+
+def saddle(rng):
+    return Ground(
+        lambda w: w[0] ** 2 + (w[1] ** 2 - 1) ** 2,
+        lambda w: np.array([2 * w[0], 4 * w[1] * (w[1] ** 2 - 1)]),
+        np.array([1.5, rng.choice([0, 1e-6, 0.3])]),
+        0.05,
+        nearest([0, 1], [0, -1]),
+    )
+
+
+def plateau(rng):
+    cost, gradient = lambda w: -np.exp(-w @ w), lambda w: 2 * w * np.exp(-w @ w)
+    return Ground(cost, gradient, np.array([2.5, 2]) * rng.uniform(0.3, 2), 0.2, nearest([0, 0]))
+
+
+def wrong_gradient(rng):
+    ground = smooth(rng)
+    right, flipped = ground.gradient, rng.random() < 0.5
+    ground.gradient = (lambda w: -right(w)) if flipped else (lambda w: right(w) + 0.3)
+    ground.wrong = True
+    return ground
+
+
+KINDS = [
+    *(smooth, ridge, badly_scaled, many_weights, noisy, absolute_error, kink, overlapping),
+    *(separable, two_valleys, flat_bottom, hinge, unbounded, with_an_edge, curved_valley),
+    *(saddle, plateau, wrong_gradient),
+]
+
+
+def textbook(ground, rule, rate, steps, start):
+    """The path, up to the last weights that are finite and below 1e100."""
+    gradient = ground.dealer() if ground.dealer else ground.gradient
+    path, v, s = [np.array(start, float)], 0, 0
+    for t in range(1, steps + 1):
+        g = gradient(path[-1])
+        if rule == "adam":
+            v, s = 0.9 * v + (1 - 0.9) * g, 0.999 * s + (1 - 0.999) * g**2
+            step = rate * (v / (1 - 0.9**t)) / (np.sqrt(s / (1 - 0.999**t)) + 1e-8)
+        else:
+            v = 0.9 * v + g if rule == "momentum" else g
+            step = rate * v
+        w = path[-1] - step
+        if not w @ w < 1e200:
+            break
+        path.append(w)
+    return np.array(path)
