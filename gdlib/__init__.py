@@ -21,6 +21,7 @@ HOMES = {
     "lab": "labs",
     "hand_lab": "labs",
     "curve_lab": "labs",
+    "surface_lab": "labs",
     "race_lab": "labs",
     "boundary_lab": "labs",
     "network_lab": "labs",

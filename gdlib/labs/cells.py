@@ -1,6 +1,7 @@
 """Put widgets in a notebook, and take them out again when their cell is re-run."""
 
 from collections.abc import Callable
+from html import escape
 from typing import Any
 
 import ipywidgets as widgets
@@ -9,17 +10,42 @@ from IPython.display import display
 from ..plots.style import Picture, running_cell
 
 REMINDER = "No sliders, or they do not respond? Run this cell, after the ones above it."
+HIDING = """<style>
+:is(.jp-OutputArea, .output, #output-body):has(.gdlib-lab) .gdlib-still,
+.jp-OutputArea:has(.gdlib-still) .jp-OutputArea-output.jupyter-widgets:not(:has(*))
+{ display: none; }
+</style>"""
 
 made_by: dict[str, tuple[str, list[Callable]]] = {}  # cell -> its latest run, and how to undo it
 
 
-def show(widget: widgets.Widget, still: Picture | None) -> None:
-    """One output that is live in Jupyter, and a picture where there is no kernel."""
-    data, metadata = still._repr_mimebundle_() if still else ({}, {})
-    data.pop("text/html", None)
-    display(widget._repr_mimebundle_() | data, metadata=metadata, raw=True)
-    # A saved notebook keeps no live widgets, so this line is what its next reader needs.
-    display({"text/html": f"<small>{REMINDER}</small>", "text/plain": REMINDER}, raw=True)
+def described(name: str) -> dict[str, Any]:
+    """Settings that show a name as typed. MathJax cannot pair up $ signs across tags."""
+    text = "".join(f"<span>&#{ord(c)};</span>" if c in "$\\" else escape(c) for c in name)
+    if widgets.__version__.startswith("7"):  # there, a description is always HTML
+        return {"description": text, "description_tooltip": name}
+    return {"description": text, "description_allow_html": True, "tooltip": name}
+
+
+def show(widget: widgets.DOMWidget, still: Callable[[], Picture] | Picture | None) -> None:
+    """The live widget, and a picture for wherever it is not live."""
+    model = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    live = {"application/vnd.jupyter.widget-view+json": model, "text/plain": ""}
+    in_an_editor = running_cell()[0]
+    if in_an_editor:
+        display(live, raw=True)  # first, because the picture takes a moment
+    picture = still() if callable(still) else still
+    data, metadata = picture._repr_mimebundle_() if picture else ({}, {})
+    reminder = f"<small>{REMINDER}</small>"
+    if in_an_editor:
+        # An editor that has lost the widget shows an error, not the output's other forms. So
+        # the picture is an output of its own, and is hidden while the lab is there.
+        html = f'<div class="gdlib-still">{data.get("text/html", "")}<br>{reminder}</div>'
+        saved = {"text/plain": REMINDER} | data | {"text/html": html + HIDING}
+        display(saved, metadata=metadata, raw=True)
+    else:
+        display(live | data, metadata=metadata, raw=True)
+        display({"text/html": reminder, "text/plain": REMINDER}, raw=True)
 
 
 def close(*parts: Any) -> None:

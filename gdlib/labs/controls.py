@@ -1,69 +1,160 @@
-"""The sliders and buttons. All are stock ipywidgets, so they need no extension."""
+"""A lab's controls, as data. A view turns them into widgets or into a page's inputs."""
 
-from html import escape
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any
 
-import ipywidgets as widgets
 import numpy as np
 
-NOTCH = 0.05  # twenty notches to each power of ten, with 1, 2, 2.5, 4 and 5 among them
+from ..training.inputs import MOST_NUMBERS, require_rate, step_count
+from ..training.rounding import number
 
 
-def described(name: str) -> dict[str, Any]:
-    """Settings that show a name as typed. MathJax cannot pair up $ signs across tags."""
-    text = "".join(f"<span>&#{ord(c)};</span>" if c in "$\\" else escape(c) for c in name)
-    return {"description": text, "description_allow_html": True, "tooltip": name}
+def read_number(name: str, given: Any) -> float:
+    """A number, from one or from text as people type it: 1,000 or 0,5 or −2."""
+    value = given
+    if isinstance(given, str):
+        text = given.strip().replace("−", "-")
+        in_thousands = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
+        try:
+            value = float(text.replace(",", "" if in_thousands else "."))
+        except ValueError:
+            value = None
+    if not isinstance(value, Real) or not abs(float(value)) < np.inf:
+        raise ValueError(f"The {name} must be a number, not {given!r}.")
+    return float(value)
 
 
-def weight_slider(name: str, value: float, limits: Any) -> widgets.FloatSlider:
-    """About a hundred notches of a round size, one of them exactly at `value`."""
-    power = int(np.floor(np.log10((limits[1] - limits[0]) / 30)))
-    step = 10.0**power
-    low, high = value + step * np.trunc(np.round((np.asarray(limits) - value) / step, 6))
-    digits = f".{max(-power, 0)}f" if abs(power) < 5 else ".3g"
-    return widgets.FloatSlider(
-        value, min=low, max=high, step=step, readout_format=digits, **described(name)
-    )
+@dataclass(eq=False)
+class Slider:
+    """Dragging it moves from notch to notch. A typed value may lie between them."""
+
+    name: str
+    value: Any
+    notches: Sequence[Any]
+    whole: bool = False
+    words: dict[Any, str] = field(default_factory=dict)  # for values with a name, such as "all"
+    redraws: bool = False  # does it change what stands still?
+
+    def __post_init__(self) -> None:
+        self.first = self.value
+
+    def read(self, given: Any) -> Any:
+        """The value that `given` stands for, or a ValueError."""
+        for value, word in self.words.items():
+            if str(given).strip().lower() == word:
+                return value
+        value = read_number(self.name, given)
+        low, high = self.notches[0], self.notches[-1]
+        if not low <= value <= high or (self.whole and value % 1):
+            kind = "a whole number" if self.whole else "a number"
+            raise ValueError(
+                f"The {self.name} must be {kind} from {number(low, 9)} to {number(high, 9)}, "
+                f"not {number(value, 9)}."
+            )
+        return int(value) if self.whole else value
+
+    def nearest(self, value: float) -> Any:
+        """A round value, close to this one, that the slider can take."""
+        low, high = self.notches[0], self.notches[-1]
+        digits = 0 if self.whole else -int(np.floor(np.log10((high - low) / 200)))
+        return min(max(round(float(value), digits), low), high)
+
+    @property
+    def notch(self) -> int:
+        """Which notch is nearest to the value."""
+        above = min(bisect_left(self.notches, self.value), len(self.notches) - 1)
+        return min(max(above - 1, 0), above, key=lambda k: abs(self.notches[k] - self.value))
+
+    @property
+    def text(self) -> str:
+        return self.words.get(self.value, f"{self.value:.12g}")
+
+    def played(self) -> range:
+        """The notches that a play button passes through, evenly spaced from first to last."""
+        last = len(self.notches) - 1
+        stride = next((k for k in range(max(last // 250, 1), last) if last % k == 0), 1)
+        return range(0, last + 1, stride)
+
+    def data(self) -> dict[str, Any]:
+        place = {"notch": self.notch, "notches": len(self.notches)}
+        return {"kind": "slider", "name": self.name, "text": self.text, **place}
 
 
-class Rate:
-    """A logarithmic slider with a box beside it, which holds the rate that is used.
+class Rate(Slider):
+    """Twenty notches to each power of ten. Any positive rate can be typed."""
 
-    The slider's own readout would not do: the browser moves a typed value to a notch.
-    """
+    def __init__(self, value: float, low: float, high: float, name: str = "learning rate") -> None:
+        require_rate(value)
+        first = 20 * int(np.floor(np.log10(min(low, value))))
+        last = int(np.ceil(20 * np.log10(max(high, value))))
+        notches = [float(f"{10 ** (k / 20):.2g}") for k in range(first, last + 1)]
+        super().__init__(name, float(value), notches)
 
-    def __init__(self, value: float, low: float, high: float) -> None:
-        low, high = np.log10(min(low, value)), np.log10(max(high, value))
-        low, high = float(np.floor(low)), NOTCH * float(np.ceil(high / NOTCH))
-        self.slider = widgets.FloatLogSlider(
-            value, min=low, max=high, step=NOTCH, readout=False, description="learning rate"
-        )
-        self.box = widgets.FloatText(value, tooltip="Type a learning rate")
-        self.value = value
+    @classmethod
+    def around(cls, value: float, limit: float | None, name: str = "learning rate") -> "Rate":
+        """Up to twice the limit or, if none is known, twenty times the value."""
+        require_rate(value)
+        scale = limit or 10 * value
+        return cls(value, scale / 500, 2 * scale, name)
 
-    def follow(self, source: widgets.Widget) -> None:
-        """Take the rate from whichever of the two has changed."""
-        notches = np.log10(self.slider.value) / NOTCH
-        if source is self.box or abs(notches - round(notches)) > 1e-4:
-            self.value = source.value
-        elif not self.slider_agrees():  # if it agrees, the browser has only moved it to a notch
-            self.value = float(f"{self.slider.value:.2g}")
+    def read(self, given: Any) -> float:
+        value = read_number(self.name, given)
+        require_rate(value)
+        return value
 
-    def slider_agrees(self) -> bool:
-        slider = self.slider
-        wanted = np.clip(np.log10(max(self.value, 1e-300)), slider.min, slider.max)
-        return abs(np.log10(slider.value) - wanted) <= 0.501 * NOTCH
-
-    def show(self) -> None:
-        self.box.value = self.value
-        if self.value > 0 and not self.slider_agrees():
-            self.slider.value = self.value
+    def nearest(self, value: float) -> float:
+        return value if value > 0 else self.notches[0]
 
 
-def step_controls(steps: int) -> tuple[widgets.IntSlider, widgets.Play, widgets.Widget]:
-    """The step slider, a play button that takes about ten seconds, and the link between them."""
-    slider = widgets.IntSlider(steps, max=steps, description="step")
-    stride = next(k for k in range(max(steps // 250, 1), steps + 2) if steps % k == 0 or k > steps)
-    interval = min(10_000 * stride // max(steps, 1), 400)
-    play = widgets.Play(steps, max=steps, step=stride, interval=interval, show_repeat=False)
-    return slider, play, widgets.jslink((play, "value"), (slider, "value"))
+@dataclass(eq=False)
+class Switch:
+    """On or off."""
+
+    name: str
+    value: bool
+    redraws: bool = False
+
+    def __post_init__(self) -> None:
+        self.first = self.value
+
+    def read(self, given: Any) -> bool:
+        word = str(given).strip().lower()
+        if word not in ("on", "true", "1", "off", "false", "0"):
+            raise ValueError(f"The switch '{self.name}' must be on or off, not {given!r}.")
+        return word in ("on", "true", "1")
+
+    @property
+    def text(self) -> str:
+        return "on" if self.value else "off"
+
+    def data(self) -> dict[str, Any]:
+        return {"kind": "switch", "name": self.name, "text": self.text, "value": self.value}
+
+
+Control = Slider | Switch
+
+
+def weight_slider(name: str, value: float, limits: Any) -> Slider:
+    """About a hundred notches of a round size, with one more exactly at `value`."""
+    low, high = map(float, limits)
+    power = int(np.floor(np.log10((high - low) / 30)))
+    first, last = np.ceil(round(low / 10.0**power, 6)), np.floor(round(high / 10.0**power, 6))
+    notches = {float(f"{k}e{power}") for k in range(int(first), int(last) + 1)}
+    return Slider(name, float(value), sorted(notches | {float(value)}))
+
+
+def whole_slider(name: str, value: int, notches: Any, redraws: bool = False) -> Slider:
+    notches = sorted({value, *map(int, notches)})
+    return Slider(name, value, notches, whole=True, redraws=redraws)
+
+
+def run_length(steps: Any, weights: int) -> Slider:
+    """Steps in a run: 1, 2, 5, 10 and so on, to 10,000 or twenty times `steps`."""
+    steps = step_count(steps, weights)
+    most = min(max(20 * steps, 10_000), MOST_NUMBERS // weights)
+    lengths = np.outer(10 ** np.arange(8), [1, 2, 5]).ravel()
+    return whole_slider("run length", steps, lengths[lengths <= most], redraws=True)

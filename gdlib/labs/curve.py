@@ -5,18 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from ..plots.backdrops import name_axes, padded, step_axis
-from ..plots.style import BLUE, GREY, INK
-from ..training.inputs import Array, require_rate, step_count
+from ..descent import Array, Update
+from ..plots.colours import BLUE, GREY, INK
+from ..plots.limits import padded
+from ..training.guard import probing
 from ..training.rounding import number
-from ..training.run import Run, descend, shaped
-from ..training.terrain import Bowl, survey
-from .controls import Rate, weight_slider
-from .frame import Lab, Scene, panels
-from .marks import Mark, Words
-from .panels import across, key, trail
+from ..training.run import Run, examine
+from ..training.setup import Setup
+from .axes import Axis, StepAxis
+from .controls import Rate, run_length, weight_slider
+from .frame import Lab, Scene
+from .ground import heights_of, minima
+from .maps import start_dot, trail
+from .marks import Mark, Marks, Note, Panel, Shape, across, key
+from .own_code import advise_other_starts, limit_of, own, own_update, place_of_start
+from .panels import level_line
+from .recipes import recipe
 
 
+@recipe
 def curve_lab(
     curve: Callable,
     derivative: Callable,
@@ -26,51 +33,72 @@ def curve_lab(
     learning_rate: float = 0.1,
     steps: int = 100,
     controls: Sequence[str] = ("learning_rate", "start", "step"),
+    update: Update | None = None,
 ) -> Lab:
     """Watch descent walk down `curve`, which is drawn `between` two values of x."""
-    require_rate(learning_rate)
-    steps = step_count(steps, 1)
-    if not between[0] <= start <= between[1] or between[0] == between[1]:
-        raise ValueError(f"The start, {start}, must lie inside between={between}. Widen that.")
-    xs = np.linspace(*between, 400)
-    ys = np.array([curve(x) for x in xs])
-    valleys = 1 + np.flatnonzero((ys[1:-1] < ys[:-2]) & (ys[1:-1] <= ys[2:]))
-    terrain = survey(shaped(derivative, ()), None, np.array([float(start)]))
-    limit = terrain.limit if isinstance(terrain, Bowl) and terrain.exact else None
+    first, (ends,) = place_of_start(start, between, ())
+    height, slope = own(curve, "curve", ()), own(derivative, "derivative", ())
+    rule, length = own_update(update, ()), run_length(steps, 1)
+    if not np.isfinite(height(first[()])):
+        raise ValueError(f"The curve has no height at the start, {start}. Start elsewhere.")
+    xs = np.linspace(*ends, 601)[:, None]
+    ys = heights_of(lambda x: height(x[0]), xs)
+    valleys = minima(lambda x: height(x[0]), xs, ys).ravel()
+    limit = None if update else limit_of(slope, first)
+    rate = Rate.around(learning_rate, limit)
+    slider = weight_slider("starting x", float(first), ends)
 
-    def solve(rate: float, start: Array) -> Run:
-        return descend(derivative, start[0].round(12), learning_rate=rate, steps=steps, cost=curve)
+    def setup() -> Setup:
+        return Setup(slope, np.array(slider.value), rate.value, length.value, rule, height)
 
-    def build(_: bool) -> Scene:
-        figure, (left, right) = panels(1.5, 1)
-        left.plot(xs, ys, color=GREY)
-        left.plot(xs[valleys], ys[valleys], "*", color=BLUE, ms=19, gid="minimum")
-        left.set(xlim=padded(xs, 0.03), ylim=padded(ys, 0.1))
-        key(left, "steps", "o-")
-        key(left, "tangent", "--", INK)
-        step_axis(right, steps)
-        right.set_ylim(left.get_xlim())
-        right.hlines(xs[valleys], *right.get_xlim(), colors=BLUE, linestyles=":")
-        name_axes(left, "x", "y")
-        name_axes(right, "step", "x")
+    def now(run: Run, step: int) -> Any:
+        x = run.path.ravel()[step]
+        return x, *(float(heights_of(lambda x, f=f: f(x[0]), x[None])) for f in (height, slope))
 
-        def paint(run: Run, step: int) -> list[Mark | Words]:
-            path, heights = run.path[: step + 1], np.asarray(run.costs)[: step + 1]
-            x, y, slope = path[-1], heights[-1], derivative(path[-1])
-            shown: Any = (number(round(value, 4)) for value in (x, y, slope))
-            marks = [
-                Mark(left, "dashes", across(left, slope, -1, y - slope * x), 1.8, INK),
-                *trail(left, np.column_stack([path, heights])),
-                *trail(right, np.column_stack([np.arange(step + 1), path])),
-                Words(left, "x = {}, y = {}, slope = {}".format(*shown)),
-                Words(right, f"step {step}"),
-            ]
-            gone = not between[0] <= x <= between[1]
-            return marks + [Words(left, "left the picture", 0.9)] * gone
+    def paint_curve(run: Run, step: int) -> Marks:
+        x, y, steepness = now(run, step)
+        points = np.column_stack([run.path.ravel(), np.asarray(run.costs)])[: step + 1]
+        points[-1] = x, y
+        tangent = Mark(Shape.DASHES, across(left, steepness, -1, y - steepness * x), INK, 1.8)
+        marks = [tangent, *trail(points), *start_dot(points[0])]
+        return marks if left.holds([x, y]).all() else [*marks, Note("left the picture")]
 
+    def paint_steps(run: Run, step: int) -> Marks:
+        return trail(np.column_stack([np.arange(step + 1), run.path.ravel()[: step + 1]]))
+
+    def numbers(run: Run, step: int) -> list[str]:
+        values = zip(["x", "y", "slope"], now(run, step), strict=True)
+        known = [(name, value) for name, value in values if np.isfinite(value)]
+        dust = 1e-6 * min(np.ptp(ends), 1)
+        said = [f"{name} = {number(value * (abs(value) > dust))}" for name, value in known]
+        return [f"step {step:,}", *said]
+
+    left = curve_panel(xs[:, 0], ys, [[x, height(x)] for x in valleys], float(height(first[()])))
+    left.paint, left.drags = paint_curve, (slider.name,)
+
+    def build() -> Scene:
+        right = Panel("x by step", StepAxis(length.value), left.x, paint=paint_steps)
+        right.fixed += [level_line(right.x, x, "") for x in valleys]
         alt = "A lab with two panels: the curve with each step and the tangent, and x by step."
-        slider = weight_slider("starting x", start, between)
-        return Scene(figure, [paint], solve, alt, [slider], limit)
+        advise = advise_other_starts(setup, [slider])
+        return Scene([left, right], lambda: examine(setup()), numbers, alt, [slider], limit, advise)
 
-    scale = limit or 10 * learning_rate
-    return Lab(build, Rate(learning_rate, scale / 500, 2 * scale), steps, controls)
+    return Lab(build, [rate], length, controls=controls)
+
+
+def curve_panel(xs: Array, ys: Array, valleys: list, at_start: float) -> Panel:
+    # Near a pole the curve is so tall that it would flatten all the rest.
+    low, high = np.nanquantile(np.append(ys, at_start), [0.04, 0.96])
+    shown = np.append(ys[(ys >= 2 * low - high) & (ys <= 2 * high - low)], at_start)
+    x, y = Axis("x", *padded(xs, 0.03)), Axis("y", *padded(shown, 0.1))
+    leaps = np.abs(np.diff(ys.clip(y.low, y.high), append=ys[-1])) >= y.high - y.low
+    line = np.column_stack([xs, np.where(leaps, np.nan, ys)])
+    fixed: Marks = [
+        Mark(Shape.LINE, line, GREY, 3),
+        key("start", Shape.DOTS, INK, 10),
+        key("steps"),
+        key("tangent", Shape.DASHES, INK, 1.8),
+    ]
+    if valleys:
+        fixed.append(Mark(Shape.STARS, valleys, BLUE, 26, "minimum"))
+    return Panel("the curve", x, y, fixed, width=1.5)

@@ -1,192 +1,284 @@
-"""The frame that every lab shares.
-
-matplotlib is too slow to follow a slider, so it draws only what stands still, once.
-Each move of a slider then sends the browser a few SVG marks to lay on top.
-"""
+"""A lab: controls, panels, and the way from its settings to a frame. It needs NumPy alone."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from html import escape
-from importlib.resources import files
-from textwrap import fill
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from numbers import Real
 from typing import Any
 
-import ipywidgets as widgets
 import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.text import Text
 
-from ..checks.feedback import explain
-from ..plots.style import Picture, new_figure, png, styled
-from ..training.inputs import Array, require_rate
+from ..plots.colours import GREY
+from ..training.advice import Reach
 from ..training.rounding import number
-from ..training.run import Run
-from .cells import close, close_on_rerun, show
-from .controls import Rate, step_controls
-from .marks import Mark, Words, svg
+from ..training.run import Run, with_advice
+from . import markup
+from .controls import Control, Slider, Switch
+from .marks import Mark, Marks, Panel
+from .own_code import attempt
 
 CONTROLS = ("learning_rate", "start", "step", "standardize")
-STRIP = 0.175  # the share of the picture's height that is kept for the verdict
-CSS = files(__package__).joinpath("lab.css").read_text(encoding="utf-8")
-
-Painter = Callable[[Run, int], list[Mark | Words]]  # one panel's marks, for a run up to a step
-
-
-def panels(*widths: float) -> tuple[Figure, Any]:
-    figure = new_figure(9, 4.2)
-    figure.set_layout_engine("constrained", rect=(0, STRIP, 0.995, 1 - STRIP), wspace=0.04)
-    axes = figure.subplots(1, len(widths), width_ratios=widths)
-    for ax in axes:
-        ax.set_title(" ")  # keeps room for a title that moves
-    return figure, axes
+HIDDEN = "What do you think happened? Turn on show verdict when you have decided."
 
 
 @dataclass
 class Scene:
-    """What a lab shows on one side of its switch, and how it gets a run to show."""
+    """What a lab shows until a control that `redraws` is changed."""
 
-    figure: Figure
-    painters: list[Painter]
-    solve: Callable[[float, Array], Run]  # from the learning rate and the start
+    panels: list[Panel]
+    solve: Callable[[], Run]  # with the values that the controls have now
+    numbers: Callable[[Run, int], list[str]]  # for a run, at a step
     alt: str
-    starts: list[widgets.FloatSlider] = field(default_factory=list)
+    starts: list[Slider] = field(default_factory=list)
     limit: float | None = None
+    advise: Callable[[Run, Reach], Run] = with_advice  # slow, so it waits for a drag to rest
 
-    def __post_init__(self) -> None:
-        self.backdrop = Picture.of(self.figure, self.alt)
-        self.figure.set_layout_engine("none")
-        self.first_values = [slider.value for slider in self.starts]
-        self.box = widgets.GridBox(self.starts).add_class("gdlib-starts")
+    @cached_property
+    def backdrops(self) -> list[str]:
+        return [markup.backdrop(panel) for panel in self.panels]
+
+    def html(self, marks: list[str]) -> str:
+        layers = zip(self.backdrops, marks, strict=True)
+        insides = [f'{under}<div class="gdlib-marks">{over}</div>' for under, over in layers]
+        return markup.key(self.panels) + markup.row(self.panels, insides)
+
+    @cached_property
+    def backdrop(self) -> str:
+        return self.html([""] * len(self.panels))
+
+
+@dataclass
+class Frame:
+    """All that a view shows. Every part is HTML, except `limit`."""
+
+    backdrop: str
+    marks: list[str]
+    numbers: str
+    verdict: str
+    limit: str
 
 
 class Lab:
-    """Pictures, a verdict and controls. `sliders` has the controls by name; `run` is the run."""
+    """Pictures of a run, with its verdict, that follow some controls."""
+
+    recipe: str  # the function that made it, and what that was given: see recipes.py
+    arguments: dict[str, Any]
 
     def __init__(
         self,
-        build: Callable[[bool], Scene],
-        rate: Rate,
-        steps: int,
-        controls: Sequence[str],
-        standardize: bool = False,
-        extras: Sequence[widgets.Widget] = (),
+        build: Callable[[], Scene],
+        rates: Sequence[Slider] = (),
+        length: Slider | None = None,
+        extras: Sequence[Control] = (),
+        controls: Sequence[str] = CONTROLS,
     ) -> None:
-        if unknown := set(controls) - set(CONTROLS):
-            raise ValueError(f"There is no control {unknown.pop()!r}. Give a list from {CONTROLS}.")
-        self.build, self.scenes = styled()(build), dict[bool, Scene]()
-        self.rate, self.extras, self.busy = rate, extras, False
-        self.step, self.play, self.link = step_controls(steps)
-        self.switch = widgets.Checkbox(standardize, description="standardize", indent=False)
-        self.reset_button = widgets.Button(description="reset")
-        self.backdrop, self.overlay, self.limit = widgets.HTML(), widgets.HTML(), widgets.HTML()
-        self.starts = widgets.Box().add_class("gdlib-shelf")
-        self.first_values = {w: w.value for w in [self.switch, rate.box, self.step, *extras]}
-        self.change_scene()
-        self.widget = self.lay_out(controls)
-        for control in [rate.slider, *self.first_values]:
-            control.observe(self.changed, "value")
-        self.reset_button.on_click(lambda _: self.reset())
-        self.refresh()
-        close_on_rerun(self.close)
+        choices = (*CONTROLS, "verdict")
+        if not isinstance(controls, list | tuple | set) or any(c not in choices for c in controls):
+            raise ValueError(f"There is no control in {controls!r}. Give a list from {choices}.")
+        self.build, self.wanted = build, set(controls)
+        self.rates, self.length, self.extras = list(rates), length, list(extras)
+        self.step = Slider("step", 0, range(1), whole=True)
+        self.reveal = Switch("show verdict", "verdict" not in controls)
+        self.scenes: dict[tuple, Scene] = {}
+        self.starts: set[Slider] = set()
+        self.on_change: Callable[[], None] = lambda: None
+        self.view: Any = None
+        self.reset()
 
-    def lay_out(self, controls: Sequence[str]) -> widgets.VBox:
-        def only(control: str, *parts: widgets.Widget) -> list[widgets.Widget]:
-            return list(parts) if control in controls else []
+    # Controls
 
-        self.starts.add_class(f"gdlib-rows-{min((len(self.scene.starts) + 1) // 2, 2)}")
-        rows = [
-            only("learning_rate", self.rate.slider, self.rate.box, self.limit)
-            + only("standardize", self.switch),
-            only("start", self.starts) + list(self.extras),
-            only("step", self.step, self.play),
-        ]
-        rows = [row for row in rows if row]
-        if rows:
-            rows[-1].append(self.reset_button)
-        stage = widgets.GridBox([self.backdrop, self.overlay]).add_class("gdlib-stage")
-        sheet = widgets.HTML(f"<style>{CSS}</style>", layout={"display": "none"})
-        return widgets.VBox([sheet, stage, *map(widgets.HBox, rows)]).add_class("gdlib-lab")
+    def rows(self, hidden_too: bool = False) -> list[list[Control]]:
+        """The controls, in the rows that a view puts them in."""
+
+        def only(controls: Sequence[Any], *names: str) -> list[Control]:
+            return list(controls) if hidden_too or self.wanted.intersection(names) else []
+
+        switches = [extra for extra in self.extras if extra.name == "standardize"]
+        others = [extra for extra in self.extras if extra not in switches]
+        top = only(self.rates, "learning_rate") + only(switches, "standardize")
+        rows = [top + only([self.reveal], "verdict"), only(self.scene.starts, "start") + others]
+        if self.length:
+            rows.append(only([self.length], "learning_rate", "step") + only([self.step], "step"))
+        return [row for row in rows if row]
 
     @property
-    def sliders(self) -> dict[str, widgets.Widget]:
-        controls = [self.rate.slider, *self.scene.starts, *self.extras, self.step, self.switch]
-        return {control.tooltip or control.description: control for control in controls}
+    def controls(self) -> dict[str, Control]:
+        """The controls that are on show, by name."""
+        return {control.name: control for row in self.rows() for control in row}
 
-    def change_scene(self) -> None:
-        side = self.switch.value
-        if side not in self.scenes:
-            self.scenes[side] = self.build(side)
-            for slider in self.scenes[side].starts:
-                slider.observe(self.changed, "value")
-        self.scene = scene = self.scenes[side]
-        self.backdrop.value = scene.backdrop.html()
-        self.limit.value = "" if scene.limit is None else f"limit {number(scene.limit)}"
-        self.starts.children = [scene.box]
+    @property
+    def sliders(self) -> dict[str, "Handle"]:
+        return {c.name: Handle(self, c) for row in self.rows(hidden_too=True) for c in row}
 
-    def changed(self, change: Any) -> None:
-        if self.busy:
-            return
-        if change.owner in (self.rate.slider, self.rate.box):
-            self.rate.follow(change.owner)
-        self.refresh(solve=change.owner is not self.step)
+    @property
+    def settings(self) -> dict[str, str]:
+        """What has been changed, in an order that `set` can follow."""
+        ordered = sorted(self.controls.values(), key=lambda control: not control.redraws)
+        return {control.name: control.text for control in ordered if control.value != control.first}
+
+    def set(self, name: str, value: Any) -> None:
+        """Move a control, as in set("learning rate", 0.5) or set("standardize", "on")."""
+        controls = self.controls
+        if name not in controls:
+            raise ValueError(f"This lab has no control {name!r}. It has: {', '.join(controls)}.")
+        self.move({controls[name]: value})
+
+    def drag(self, panel: int, across: float, up: float) -> None:
+        """Put the start at these fractions of a panel's box."""
+        box, controls = self.panels[panel], {start.name: start for start in self.scene.starts}
+        places = zip(box.drags, (box.x, box.y), (across, up), strict=False)
+        moves = {controls[name]: a.low + share * (a.high - a.low) for name, a, share in places}
+        self.move({slider: slider.nearest(value) for slider, value in moves.items()})
+
+    def move(self, values: dict[Any, Any]) -> None:
+        values = {control: control.read(value) for control, value in values.items()}
+        for control, value in values.items():
+            if value == control.value:
+                continue
+            control.value = value
+            if control.redraws:
+                self.change_scene()
+            elif control not in (self.step, self.reveal):
+                self.forget_the_run()
+        self.on_change()
 
     def reset(self) -> None:
-        self.busy = True
-        for control, value in self.first_values.items():
-            if control is not self.step or not self.play.playing:  # while playing, it is not ours
-                control.value = value
-        for scene in self.scenes.values():
-            for slider, value in zip(scene.starts, scene.first_values, strict=True):
-                slider.value = value
-        self.rate.value = self.rate.box.value
-        self.refresh()
+        for control in *self.rates, self.length, *self.extras, *self.starts, self.reveal:
+            if control:
+                control.value = control.first
+        self.change_scene()
+        self.step.value = self.step.first
+        self.on_change()
 
     @np.errstate(all="ignore")
-    def refresh(self, solve: bool = True) -> None:
-        self.busy = True
-        try:
-            if self.scene is not self.scenes.get(self.switch.value):
-                self.change_scene()
-            if solve or self.run is None:
-                self.run: Run | None = None
-                require_rate(self.rate.value)
-                start = np.array([slider.value for slider in self.scene.starts])
-                self.run = self.scene.solve(self.rate.value, start)
-            step = min(self.step.value, len(self.run.path) - 1)
-            self.marks = [mark for paint in self.scene.painters for mark in paint(self.run, step)]
-            self.verdict = self.run.verdict
-        except Exception as error:  # Jupyter would hide it, and the lab would seem stuck
-            self.marks, self.verdict = [], f"Stopped. {explain(error)}"
-        finally:
-            self.busy = False
-        word, dot, rest = escape(self.verdict).partition(". ")
-        picture = svg(self.marks, *self.scene.figure.canvas.get_width_height())
-        self.overlay.value = f'{picture}<p role="status"><b>{word}{dot}</b>{rest}</p>'
-        self.busy = True
-        self.rate.show()  # after the picture, which is what the eye is waiting for
-        self.busy = False
+    def change_scene(self) -> None:
+        steps = self.length.value if self.length else 0
+        if steps != self.step.first:
+            self.step.notches, self.step.first, self.step.value = range(steps + 1), steps, steps
+        which = (steps, *(extra.value for extra in self.extras if extra.redraws))
+        if which not in self.scenes:
+            self.scenes = dict(list(self.scenes.items())[-7:]) | {which: self.build()}
+        self.scene = self.scenes[which]
+        self.starts.update(self.scene.starts)
+        for panel in self.panels:
+            panel.drags = panel.drags if "start" in self.wanted else ()
+        self.rested: list[Marks] = [[] for _ in self.panels]
+        self.forget_the_run()
 
-    @styled()
-    def still(self) -> Picture:
-        """The lab as it stands, for places with no kernel."""
-        figure: Any = self.scene.figure
-        clean = figure.canvas.copy_from_bbox(figure.bbox)
-        verdict = Text(
-            24, STRIP * figure.bbox.height - 12, fill(self.verdict, 104), va="top", size=11
-        )
-        for artist in [*(mark.artist() for mark in self.marks), verdict]:
-            artist.set_figure(figure)
-            figure.draw_artist(artist)
-        titles = "; ".join(mark.text for mark in self.marks if isinstance(mark, Words))
-        alt = f"{self.scene.alt} Now: {titles}. {self.verdict}"
-        picture = Picture(png(figure), alt, self.scene.backdrop.width)
-        figure.canvas.restore_region(clean)
-        return picture
+    # The run
+
+    def forget_the_run(self) -> None:
+        self.latest: Run | None = None
+        self.advised = False
+
+    @np.errstate(all="ignore")
+    def solve(self, advised: bool) -> Run:
+        start = np.array([slider.value for slider in self.scene.starts])
+        if self.latest is None:
+            self.latest = attempt(self.scene.solve, start)
+            self.before = self.rested
+        if advised and not self.advised:
+            run = self.latest
+            self.latest = attempt(lambda: self.scene.advise(run, self.reach()), start, run)
+            self.advised = True
+        return self.latest
+
+    def reach(self) -> Reach:
+        """What a verdict may advise: only what these controls can do."""
+        shown = self.controls.values()
+        rates = [(rate.notches[0], rate.notches[-1]) for rate in self.rates if rate in shown]
+        lengths = self.length.notches if self.length and self.length in shown else ()
+        return Reach(rates=rates[0] if rates else None, run_lengths=tuple(lengths))
+
+    @property
+    def run(self) -> Run:
+        return self.solve(advised=True)
+
+    @property
+    def runs(self) -> dict[str, Run]:
+        """Each runner's run, in a lab where several race."""
+        return getattr(self.run, "runs", {"": self.run})
+
+    @property
+    def verdict(self) -> str:
+        return self.run.verdict
+
+    # Pictures
+
+    @property
+    def panels(self) -> list[Panel]:
+        return self.scene.panels
+
+    @np.errstate(all="ignore")
+    def picture(self, dragging: bool = False) -> tuple[list[Marks], list[str], str]:
+        """Each panel's marks, the numbers and the verdict, before they are drawn."""
+        run = self.solve(advised=self.reveal.value and not dragging)
+        step = min(self.step.value, len(run.path) - 1)
+        marks = [panel.paint(run, step) for panel in self.panels]
+        if not dragging:
+            self.rested = [faint(some) for some in marks]
+        marks = [trace + some for trace, some in zip(self.before, marks, strict=True)]
+        return marks, self.scene.numbers(run, step), run.verdict if self.reveal.value else HIDDEN
+
+    @np.errstate(all="ignore")
+    def frame(self, dragging: bool = False) -> Frame:
+        """The lab as it stands. While `dragging`, the verdict leaves out its advice."""
+        marks, numbers, verdict = self.picture(dragging)
+        drawn = [markup.svg(markup.drawing(*pair)) for pair in zip(self.panels, marks, strict=True)]
+        limit = "" if self.scene.limit is None else f"limit {number(self.scene.limit)}"
+        said = markup.numbers(numbers), markup.verdict(verdict)
+        return Frame(self.scene.backdrop, drawn, *said, limit)
+
+    def html(self) -> str:
+        frame = self.frame()
+        return self.scene.html(frame.marks) + markup.words(frame.numbers, frame.verdict)
+
+    # The views below need matplotlib and ipywidgets, so they are imported only when asked for.
+
+    def still(self) -> Any:
+        """A picture, for places with no Python behind them."""
+        from .still import still
+
+        return still(self.panels, *self.picture(), self.scene.alt)
+
+    @property
+    def widget(self) -> Any:
+        from .notebook import View
+
+        self.view = self.view or View(self)
+        return self.view.widget
 
     def _ipython_display_(self) -> None:
-        show(self.widget, self.still())
+        from .cells import show
+
+        show(self.widget, self.still)
 
     def close(self) -> None:
-        self.play.playing = False
-        parts = [*vars(self).values(), *vars(self.rate).values()]
-        close(*parts, *(scene.box for scene in self.scenes.values()))
+        if self.view:
+            self.view.close()
+
+
+def faint(marks: Marks) -> Marks:
+    traced = [mark for mark in marks if isinstance(mark, Mark) and mark.traced]
+    look: dict[str, Any] = {"colour": GREY, "opacity": 0.45, "rim": False}
+    return [replace(mark, size=min(mark.size, 2), **look) for mark in traced]
+
+
+@dataclass
+class Handle:
+    """One of `lab.sliders`. Like a real slider, it stops at its ends."""
+
+    lab: Lab
+    control: Control
+
+    @property
+    def value(self) -> Any:
+        return self.control.value
+
+    @value.setter
+    def value(self, value: Any) -> None:
+        slider = self.control
+        if isinstance(slider, Slider) and isinstance(value, Real):
+            if slider.whole or not slider.notches[0] <= value <= slider.notches[-1]:
+                value = slider.nearest(float(value))
+        self.lab.move({slider: value})

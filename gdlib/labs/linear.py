@@ -1,70 +1,29 @@
-"""Labs on a linear model: by hand, and by descent."""
+"""A linear model as a lab runs it: with the MSE, or with the reader's cost, gradient or loop."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from inspect import signature
 from typing import Any
 
 import numpy as np
 
+from ..checks.check import check
+from ..checks.feedback import State, untried
 from ..checks.gradients import check_gradient
+from ..descent import Array, has_run_away
 from ..models import with_ones
-from ..plots.backdrops import line_map, name_axes, padded, thin, window
-from ..plots.style import BLUE
-from ..training.fitting import descend_mse
-from ..training.inputs import Array, features_and_label, require_rate, starting_weights, step_count
-from ..training.mse import MSE, Summary
-from ..training.rounding import number
-from ..training.run import Run, descend
-from .controls import Rate, weight_slider
-from .frame import CONTROLS, Lab, Scene, panels
-from .marks import Mark, Words
-from .panels import (
-    agreement_panel,
-    cost_panel,
-    data_panel,
-    line_painter,
-    path_painter,
-    weights_panel,
-)
-
-MOST_SLIDERS = 200
+from ..training.guard import NothingReturned, probing, require_function
+from ..training.mse import MSE
+from ..training.run import Run, examine
+from ..training.setup import Setup
+from ..training.terrain import exact_bowl
+from .ground import bottom, by_nudges, heights_of
+from .own_code import LINES, limited, own
 
 
-def lab(
-    x: Any,
-    y: Any,
-    *,
-    learning_rate: float | None = None,
-    start: Any = None,
-    steps: int = 500,
-    standardize: bool = False,
-    controls: Sequence[str] = CONTROLS,
-    gradient: Callable | None = None,
-) -> Lab:
-    """Watch descent fit y against one feature or several.
-
-    Your own `gradient(weights, x, y)` or `gradient(weights)` drives the run, if you give one.
-    """
-    summary = Summary(features_and_label(x, y))
-    width = len(summary.mean)
-    if width > MOST_SLIDERS:
-        raise ValueError(f"A lab shows at most {MOST_SLIDERS} weights. Use gdlib.fit instead.")
-    first = np.zeros(width) if start is None else starting_weights(start, width)
-    steps, standardize = step_count(steps, width), bool(standardize)
-    mse = {side: MSE(summary, side) for side in (False, True)}
-    if learning_rate is None:
-        learning_rate = float(f"{mse[standardize].bowl.limit / 4:.1g}")
-    require_rate(learning_rate)
-    limits = [
-        mse[side].bowl.limit for side in mse if side == standardize or "standardize" in controls
-    ]
-
-    def build(side: bool) -> Scene:
-        return scene(mse[side], first if side == standardize else 0 * first, steps, side, gradient)
-
-    rate = Rate(learning_rate, min(limits) / 200, 3 * max(limits))
-    return Lab(build, rate, steps, controls, standardize)
+class Blamed(Run):
+    """A run on wrong code. No rate will mend that, so its verdict speaks of the code."""
 
 
 def in_units(mse: MSE, rows: Any = slice(None)) -> tuple[Array, Array]:
@@ -72,111 +31,123 @@ def in_units(mse: MSE, rows: Any = slice(None)) -> tuple[Array, Array]:
     return table[:, :-1], table[:, -1]
 
 
-def scene(
-    mse: MSE, start: Array, steps: int, standardized: bool, gradient: Callable | None
-) -> Scene:
-    data, best, limits = mse.summary.data, mse.bowl.bottom, window(mse, start)
-    names = [f"{name} (standardized)" if standardized else name for name in data.names]
-    figure, (left, middle, right) = panels(1.1, 1, 1)
-    X, y = in_units(mse, thin(len(data), 2000 if len(start) == 2 else 250))
-    if len(start) == 2:
-        weights = ["slope", "intercept"]
-        data_panel(left, X[:, 0], y, names)
-        left.set_ylim(padded([*y, *(start[0] * X[:, 0] + start[1])], 0.12))
-        line_map(middle, mse, np.array([padded(ends, 0.03) for ends in limits]))
-        painters = [line_painter(left), path_painter(middle, best)]
-        alt = f"{names[1]} against {names[0]} with the line so far, its path on a map of the cost"
-    else:
-        weights = [*data.names[:-1], "intercept"]
-        painters = [
-            agreement_panel(left, with_ones(X).dot, y, names[-1]),
-            weights_panel(middle, steps, weights, limits, best),
-        ]
-        alt = f"predicted against actual {names[-1]}, each weight by step"
-    highest = mse.cost(limits.T).max()
-    painters.append(cost_panel(right, steps, mse.lowest, highest))
-
-    def solve(rate: float, start: Array) -> Run:
-        return descend_mse(mse, start, rate, steps)
-
-    sliders = [
-        weight_slider(f"starting {name}", *place)
-        for name, *place in zip(weights, start, limits, strict=True)
-    ]
-    alt = f"A lab with three panels: {alt}, and the cost by step."
-    solver = solve if gradient is None else driven_by(gradient, mse, start, steps)
-    return Scene(figure, painters, solver, alt, sliders, mse.bowl.limit)
+def takes_data(function: Callable, name: str) -> bool:
+    """Is it function(weights, x, y), rather than function(weights)?"""
+    try:
+        require_function(function, name)
+    except ValueError:
+        require_function(function, name, "weights, x, y")
+        return True
+    return {"x", "y"} <= {name.lower() for name in signature(function).parameters}
 
 
-def driven_by(gradient: Callable, mse: MSE, start: Array, steps: int) -> Callable:
-    """Descend with the reader's gradient. If it is wrong, the verdict blames it, not the rate."""
-    X, y = in_units(mse)
-    x = X[:, 0] if X.shape[1] == 1 else with_ones(X)
-    needed = [p for p in signature(gradient).parameters.values() if p.default is p.empty]
+class Linear:
+    """The cost and gradient in one set of units, with the minimum and, for a bowl, the limit."""
 
-    def own(weights: Array) -> Any:
-        return gradient(weights, x.copy(), y.copy()) if len(needed) > 1 else gradient(weights)
+    def __init__(
+        self, mse: MSE, cost: Callable | None, gradient: Callable | None, loop: Callable | None
+    ) -> None:
+        self.mse, self.own_cost, self.own_gradient, self.loop = mse, cost, gradient, loop
+        self.cost: Callable = mse.cost
+        self.gradient: Callable = mse.gradient
+        self.bowl, self.best, self.lowest = mse.bowl, mse.bowl.bottom, mse.lowest
+        if cost:
+            self.use_cost(self.on_the_data(cost, "cost", ()))
+        if gradient:
+            self.gradient = self.on_the_data(gradient, "gradient", self.best.shape)
 
-    feedback = check_gradient(own, mse.cost, start)
+    @cached_property
+    def data(self) -> tuple[Array, Array]:
+        """As the reader's functions get it: x is flat, or a matrix that ends in ones."""
+        X, y = in_units(self.mse)
+        return X[:, 0].copy() if X.shape[1] == 1 else with_ones(X), y.copy()
 
-    def solve(rate: float, start: Array) -> Run:
-        if feedback.message.startswith("Not tried"):
-            waiting = "Not tried yet. Finish your gradient, run its cell, then run this one again."
-            return Run(start[None], mse.cost(start[None]), "unfinished", waiting)
-        run = descend(own, start, learning_rate=rate, steps=steps)
-        run = replace(run, costs=mse.cost(run.path))
-        if feedback.ok:
+    def on_the_data(self, function: Callable, name: str, shape: tuple[int, ...]) -> Callable:
+        x, y = self.data
+        lines = LINES + 10 * x.size
+        if not takes_data(function, name):
+            return own(function, name, shape, lines)
+        return own(lambda weights: function(weights, x.copy(), y.copy()), name, shape, lines)
+
+    def use_cost(self, cost: Callable) -> None:
+        # These moves change the predictions equally, so any cost is fairly round along them.
+        spread = self.mse.summary.spread[-1] / self.mse.units.scale[-1] or 1
+        moves = spread * np.linalg.inv(self.mse.root).T
+        self.cost, self.gradient = cost, by_nudges(cost, 0.01 * np.abs(moves).max(axis=0))
+        self.best = bottom(cost, self.best, moves)
+        self.lowest = float(heights_of(cost, self.best))
+        wide = by_nudges(cost, 1e3 * np.abs(moves).max(axis=0))  # exact, if this is a bowl
+        has_a_cost = np.isfinite(self.lowest)
+        self.bowl = exact_bowl(probing(wide, self.best.shape), self.best) if has_a_cost else None
+        if self.bowl:
+            self.gradient = wide
+
+    def setup(self, start: Array, rate: float, steps: int) -> Setup:
+        path_costs = None if self.own_cost else self.cost
+        return Setup(
+            self.gradient, start, rate, steps, cost=self.cost, bowl=self.bowl, path_costs=path_costs
+        )
+
+    def solve(self, start: Array, rate: float, steps: int) -> Run:
+        setup = self.setup(start, rate, steps)
+        if self.loop:
+            return self.by_loop(self.loop, setup)
+        if not self.own_gradient:
+            return examine(setup)
+        path = setup.path()
+        feedback = check_gradient(self.gradient, self.cost, start)
+        if feedback.state is State.WRONG:
+            return self.blamed(path, steps, f"Wrong gradient. {feedback.message}")
+        return examine(setup, path)
+
+    def by_loop(self, loop: Callable, setup: Setup) -> Run:
+        x, y = self.data
+        start, steps = setup.start, setup.steps
+        lines = LINES + steps * (50 + 10 * x.size)
+        result = limited(loop, lines)(start.copy(), x.copy(), y.copy(), setup.learning_rate, steps)
+        if result is None or untried(result):
+            raise NothingReturned
+        try:
+            path = np.array(result, dtype=float)
+        except (ValueError, TypeError):
+            path = np.empty(0)
+        if path.shape[1:] != start.shape or not len(path) or has_run_away(path[0]):
+            advice = "It must return a list of weights: the start, and then one for each step."
+            return self.blamed(start[None], 0, f"Wrong loop. {advice}")
+        given = len(path)
+        path = path[: next((k for k, row in enumerate(path) if has_run_away(row)), given)]
+        # Check each step from where the loop stood, so that rounding cannot pile up.
+        some = np.unique(np.geomspace(1, len(path), 30).astype(int) - 1)[:-1]
+        moves = [-setup.learning_rate * setup.gradient(weights) for weights in path[some]]
+        for k, move in zip(some, moves, strict=True):
+            slack = 1e-4 * np.abs(move).max() + 1e-9 * np.abs(path[k]).max()
+            if np.abs(path[k] + move - path[k + 1]).max() > slack:
+                fault = f"Its step {k + 1:,} is not minus the rate times the gradient."
+                return self.blamed(path, given - 1, f"Wrong loop. {fault}")
+        if given != steps + 1 or (path[0] != start).any():
+            fault = f"It must return the start, and then the weights after each of {steps:,} steps."
+            return self.blamed(path, given - 1, f"Wrong loop. {fault}")
+        return examine(setup, path)
+
+    def blamed(self, path: Array, steps: int, verdict: str) -> Run:
+        costs = heights_of(self.cost, path) if self.own_cost else self.cost(path)
+        return Blamed(path, costs, "diverged" if len(path) <= steps else "unfinished", verdict)
+
+    def with_help(self, run: Run) -> Run:
+        """Add what the lesson's check says about the wrong code, if that is a lesson's exercise."""
+        if not self.help:
             return run
-        status = "diverged" if run.status == "diverged" else "unfinished"
-        blame = f"Wrong gradient. Mend it before you tune the rate. {feedback.message}"
-        return replace(run, status=status, verdict=blame)
+        return replace(run, verdict=f"{run.verdict} {self.help}")
 
-    return solve
-
-
-def hand_lab(x: Any, y: Any) -> Lab:
-    """Move a line by hand, and see its cost beside the lowest that any line has."""
-    data = features_and_label(x, y)
-    if len(data.names) > 2:
-        raise ValueError("A line can be moved by hand for one feature only. Give one column.")
-    mse = MSE(Summary(data), standardize=False)
-    start = np.array([0, float(f"{mse.summary.mean[1]:.1g}")])
-    xs, ys = data.rows(thin(len(data), 200)).T
-
-    def solve(_: float, weights: Array) -> Run:
-        cost = mse.cost(weights)
-        scores = f"Your line scores {number(cost)}, and the computer's {number(mse.lowest)}."
-        status, verdict = (
-            "unfinished",
-            f"Behind. {scores} Lower is better: shorten the long misses.",
-        )
-        if cost <= 1.02 * mse.lowest + 1e-12:
-            status, verdict = "converged", f"Level. {scores} No line can do better than that."
-        return Run(weights[None], cost[None], status, verdict)
-
-    def build(_: bool) -> Scene:
-        figure, (left, right) = panels(2.2, 1)
-        data_panel(left, xs, ys, data.names)
-        top = 1.5 * mse.cost(start) or 1
-        right.plot([1, 1], [0, mse.lowest], color=BLUE, lw=40, solid_capstyle="butt")
-        right.set(xlim=(-0.7, 1.7), ylim=(0, top))
-        name_axes(right, "", "score")
-        right.set_xticks([0, 1], ["you", "computer"])
-
-        def paint(run: Run, step: int) -> list[Mark | Words]:
-            (slope, intercept), cost = run.weights, float(mse.cost(run.weights))
-            misses = np.column_stack([xs, ys, xs, slope * xs + intercept])
-            heights = np.linspace(-0.3, 0.3, 60)
-            bar = np.column_stack([heights, 0 * heights, heights, 0 * heights + min(cost, top)])
-            score = Words(right, f"your score: {number(cost)}")
-            return [Mark(left, "sticks", misses, 1, BLUE), Mark(right, "sticks", bar, 1.5), score]
-
-        places = zip(["slope", "intercept"], start, window(mse, start), strict=True)
-        alt = (
-            f"A lab with two panels: {data.names[1]} against {data.names[0]} with your line and "
-            "its misses, and your score beside the computer's."
-        )
-        sliders = [weight_slider(*place) for place in places]
-        return Scene(figure, [paint, line_painter(left, with_start=False)], solve, alt, sliders)
-
-    return Lab(build, Rate(1, 1, 10), 0, ["start"])
+    @cached_property
+    def help(self) -> str:
+        if self.own_cost or len(self.best) != 2:
+            return ""
+        if self.loop:
+            feedback = check("line-descent", self.loop)
+        elif self.own_gradient and takes_data(self.own_gradient, "gradient"):
+            feedback = check("line-gradient", self.own_gradient)
+        else:
+            return ""
+        explained = feedback.state is State.WRONG and feedback.slip != "unexplained"
+        return feedback.message if explained else ""

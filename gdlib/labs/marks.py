@@ -1,101 +1,129 @@
-"""The moving parts of a lab, described once and drawn two ways: live SVG, or a saved still."""
+"""Panels, and the marks on them: described once, and drawn as live SVG or as a still."""
 
-from dataclasses import dataclass
-from html import escape
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
-from matplotlib.patheffects import withStroke
-from matplotlib.text import Text
 
-from ..plots.style import DPI, INK, ORANGE
-from ..training.inputs import Array
+from ..descent import Array
+from ..plots.colours import ORANGE
+from ..training.run import Run
+from .axes import Axis
 
-POINT = DPI / 72  # pixels in a typographer's point
+FAR = 10  # panel widths: browsers give up on points that are much further off
+
+
+class Shape(Enum):
+    LINE = auto()
+    DASHES = auto()
+    DOTS = auto()
+    SQUARES = auto()
+    STARS = auto()
+    AREA = auto()  # the inside of its outline; `size` is the width of the outline
+    SCALE = auto()  # the colours of cost, in the key
 
 
 @dataclass
 class Mark:
-    """A "line", "dashes", "dots" or "sticks" (pairs of points), in the units of the axes."""
+    """Points (x, y) in the units of a panel's axes. A point of NaN lifts the pen."""
 
-    ax: Axes
-    kind: str
+    shape: Shape
     points: Any
-    size: float = 2.5
     colour: str = ORANGE
-
-    def pixels(self) -> Array:
-        """Where the points fall on the figure, less those that would add nothing."""
-        points = np.fmax(np.fmin(self.points, 1e250), -1e250).reshape(-1, 2)  # no inf, no NaN
-        middle = (self.ax.bbox.p0 + self.ax.bbox.p1) / 2
-        offsets = self.ax.transData.transform(points) - middle
-        far = np.maximum(*np.abs(offsets.T))[:, None]
-        # Browsers give up on huge coordinates, so pull those in without changing their bearing.
-        pixels = np.rint(middle + offsets * (2e4 / np.maximum(far, 2e4))).astype(int)
-        if self.kind == "sticks" or len(pixels) <= 2:
-            return pixels
-        pixels = pixels[: np.flatnonzero(far < 1500).max(initial=0) + 2]
-        keep = np.ones(len(pixels), dtype=bool)
-        keep[1:-1] = (pixels[1:-1] >> 1 != pixels[:-2] >> 1).any(axis=1)
-        return pixels[keep]
-
-    def svg(self, height: int) -> str:
-        pixels = self.pixels() * [1, -1] + [0, height]
-        count = len(pixels)
-        shape = {"dots": "M%d %dh0" * count, "sticks": "M%d %d %d %d" * (count // 2)}
-        path = shape.get(self.kind, "M" + "%d %d " * count) % tuple(pixels.ravel().tolist())
-        dashes = ' stroke-dasharray="14 16"' if self.kind == "dashes" else ""
-        width = round(self.size * POINT)
-        return f'<path d="{path}" stroke="{self.colour}" stroke-width="{width}"{dashes}/>'
-
-    def artist(self) -> Line2D:
-        pixels = self.pixels().astype(float)
-        if self.kind == "sticks":
-            pixels = np.insert(pixels, slice(2, None, 2), np.nan, axis=0)
-        line = Line2D(*pixels.T, color=self.colour, lw=self.size, clip_box=self.ax.bbox)
-        if self.kind == "dots":
-            line.set(ls="", marker="o", ms=self.size, mew=0)
-        if self.kind == "dashes":
-            line.set_linestyle("--")
-        return line
+    size: float = 2.5  # in pixels, where the text is 14 pixels
+    name: str = ""  # what the key calls it
+    opacity: float = 1
+    rim: bool = False  # an edge in the page's colour, to stand out on a map
+    traced: bool = False  # it stays, faintly, behind the next run
 
 
 @dataclass
-class Words:
-    """A line of text, centred at a height measured in fractions of the axes."""
+class Note:
+    """Words across a panel, at a fraction of its height."""
 
-    ax: Axes
     text: str
-    height: float = 1.04
-
-    def place(self) -> tuple[float, float]:
-        x, y = self.ax.transAxes.transform((0.5, self.height))
-        half = len(self.text) * 3.1 * POINT  # slide a long title in from the figure's edge
-        return min(max(x, half), self.ax.figure.bbox.width - half), y
-
-    def svg(self, height: int) -> str:
-        x, y = self.place()
-        return f'<text x="{x:.0f}" y="{height - y:.0f}">{escape(self.text)}</text>'
-
-    def artist(self) -> Text:
-        halo: Any = [withStroke(linewidth=3, foreground="white")]
-        return Text(*self.place(), self.text, ha="center", size=11, path_effects=halo)
+    height: float = 0.88
 
 
-def svg(marks: list[Mark | Words], width: int, height: int) -> str:
-    panels = []
-    for ax in dict.fromkeys(mark.ax for mark in marks):
-        # An inner <svg> whose view box is its own outline cuts the marks off at the axes.
-        x, y, w, h = (round(v) for v in (ax.bbox.x0, height - ax.bbox.y1, *ax.bbox.size))
-        paths = "".join(m.svg(height) for m in marks if isinstance(m, Mark) and m.ax is ax)
-        box = f'x="{x}" y="{y}" width="{w}" height="{h}" viewBox="{x} {y} {w} {h}"'
-        panels.append(f"<svg {box}>{paths}</svg>")
-    words = "".join(mark.svg(height) for mark in marks if isinstance(mark, Words))
-    return (
-        f'<svg viewBox="0 0 {width} {height}" aria-hidden="true" fill="none" '
-        f'stroke-linecap="round" stroke-linejoin="round">{"".join(panels)}'
-        f'<g fill="{INK}" stroke="white" stroke-width="8" paint-order="stroke" '
-        f'font-size="{12 * POINT:.0f}" text-anchor="middle">{words}</g></svg>'
-    )
+Marks = list[Mark | Note]
+
+
+@dataclass
+class Panel:
+    """A box with two axes. `fixed` stands still, and `paint(run, step)` gives what moves."""
+
+    title: str
+    x: Axis
+    y: Axis
+    fixed: Marks = field(default_factory=list)
+    paint: Callable[[Run, int], Marks] = lambda run, step: []
+    width: float = 1  # its share of the row
+    is_map: bool = False  # a map keeps its shape: `width` times as wide as it is high
+    drags: tuple[str, ...] = ()  # the controls that a drag sets: along x, then along y
+
+    @property
+    def corners(self) -> Array:
+        x, y = self.x, self.y
+        return np.array([[x.low, y.low], [x.high, y.low], [x.high, y.high], [x.low, y.high]])
+
+    def place(self, points: Any) -> Array:
+        """Points as fractions of the box. Far ones are pulled in, keeping their bearing."""
+        points = np.asarray(points, dtype=float).reshape(-1, 2)
+        offsets = np.empty(points.shape)
+        offsets[:, 0] = self.x.place(points[:, 0]) - 0.5
+        offsets[:, 1] = self.y.place(points[:, 1]) - 0.5
+        if not np.abs(offsets).max(initial=0) <= FAR:
+            offsets = offsets.clip(-1e300, 1e300)
+            offsets *= FAR / np.maximum(np.abs(offsets).max(axis=1, keepdims=True), FAR)
+        return offsets + 0.5
+
+    def holds(self, points: Any) -> Array:
+        """For each point, is it inside the box?"""
+        return (np.abs(self.place(points) - 0.5) <= 0.5).all(axis=1)
+
+
+def key(name: str, shape: Shape = Shape.LINE, colour: str = ORANGE, size: float = 3) -> Mark:
+    """An entry in the key, for something that moves."""
+    return Mark(shape, [], colour, size, name)
+
+
+def key_of(panels: list[Panel]) -> list[Mark]:
+    marks = [mark for panel in panels for mark in panel.fixed if isinstance(mark, Mark)]
+    return list({mark.name: mark for mark in marks if mark.name}.values())
+
+
+def sticks(starts: Any, ends: Any) -> Array:
+    """Points for a line from each start to its end, with the pen lifted between them."""
+    return np.stack([starts, ends, np.full(np.shape(starts), np.nan)], axis=1).reshape(-1, 2)
+
+
+def across(panel: Panel, a: float, b: float, c: float) -> Array:
+    """Two points, just beyond the panel, on the line a x + b y + c = 0."""
+    low, high = panel.corners[::2]
+    middle, size = (low + high) / 2, high - low
+    normal = np.array([a, b]) * size
+    length = np.hypot(*normal)
+    if not length:
+        return np.array([middle + 9 * size] * 2)
+    normal /= length
+    nearest = -normal * np.clip((middle @ [a, b] + c) / length, -9, 9)
+    return middle + size * (nearest + np.outer([-1, 1], [-normal[1], normal[0]]))
+
+
+def region(panel: Panel, *sides: Any) -> list[tuple[float, float]]:
+    """The outline of the part of the panel where a x + b y + c > 0, for every side (a, b, c)."""
+    outline = [(x, y) for x, y in panel.corners.tolist()]
+    for side in sides:
+        a, b, c = map(float, side)
+        kept = []
+        for (x0, y0), (x1, y1) in zip(outline, outline[1:] + outline[:1], strict=True):
+            here, there = a * x0 + b * y0 + c, a * x1 + b * y1 + c
+            if here > 0:
+                kept.append((x0, y0))
+            if (here > 0) != (there > 0):
+                share = here / (here - there)
+                kept.append((x0 + share * (x1 - x0), y0 + share * (y1 - y0)))
+        outline = kept
+    return outline

@@ -1,170 +1,151 @@
-"""A lab's panels. Each function draws what stands still, and returns a painter for the rest."""
+"""The panels that several labs share, and the numbers under them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 
-from ..plots.backdrops import dots, logarithmic, name_axes, padded, step_axis
-from ..plots.style import BLUE, COLOURS, GREY, INK, ORANGE
-from ..training.inputs import Array
+from ..descent import Array
+from ..plots.colours import BLUE, COLOURS, GREY, INK, ORANGE
+from ..plots.limits import padded, shown_rows
 from ..training.rounding import number
 from ..training.run import Run
-from .frame import Painter
-from .marks import Mark, Words
+from .axes import Axis, LogAxis, StepAxis
+from .marks import Mark, Marks, Note, Panel, Shape, across, key
+
+MOST_NAMED = 8  # weights in the line of numbers
 
 
-def across(ax: Axes, a: float, b: float, c: float) -> Array:
-    """Two points, just beyond the axes, on the line a x + b y + c = 0."""
-    box = ax.viewLim.get_points()
-    middle, size = box.mean(axis=0), box[1] - box[0]
-    normal = np.array([a, b]) * size
-    length = np.hypot(*normal)
-    if not length:
-        return np.array([middle + 9 * size] * 2)
-    normal /= length
-    nearest = -normal * np.clip((middle @ [a, b] + c) / length, -9, 9)
-    return middle + size * (nearest + np.outer([-1, 1], [-normal[1], normal[0]]))
+def data_dots(x: Array, y: Array, colour: str = GREY, shape: Shape = Shape.DOTS) -> Mark:
+    rows = shown_rows(x, y)
+    size, opacity = (7, 0.75) if len(x) < 100 else (6, 0.8) if len(x) < 500 else (4, 0.45)
+    return Mark(shape, np.column_stack([x[rows], y[rows]]), colour, size, opacity=opacity)
 
 
-def straight(ax: Axes, a: float, b: float, c: float) -> list[Mark | Words]:
-    """The line a x + b y + c = 0, or a note if it misses the axes."""
-    sides = np.sign(ax.viewLim.corners() @ [a, b] + c)
-    note = [Words(ax, "the line is off the picture", 0.9)] if abs(sides.sum()) == 4 else []
-    return [Mark(ax, "line", across(ax, a, b, c), 3), *note]
+def data_panel(title: str, x: Array, y: Array, names: Sequence[str], width: float = 1) -> Panel:
+    axes = Axis(names[0], *padded(x)), Axis(names[1], *padded(y, 0.15))
+    return Panel(title, *axes, [data_dots(x, y)], width=width)
 
 
-def note_if_unseen(ax: Axes, heights: Array, text: str, place: float) -> list[Words]:
-    """A note, if a curve lies wholly above or below the axes."""
-    low, high = ax.get_ylim()
-    return [Words(ax, text, place)] if heights.max() < low or heights.min() > high else []
+def straight(panel: Panel, a: float, b: float, c: float, colour: str = ORANGE) -> Marks:
+    """The line a x + b y + c = 0, or a note if it misses the panel."""
+    if abs(np.sign(panel.corners @ [a, b] + c).sum()) == 4:
+        return [Note("the line is off the picture")]
+    return [Mark(Shape.LINE, across(panel, a, b, c), colour, 3.5, rim=True, traced=True)]
 
 
-def key(ax: Axes, name: str, style: str = "-", colour: str = ORANGE) -> None:
-    """An entry in the key for something that moves."""
-    ax.plot([], [], style, color=colour, gid=name)
+def line_panel(x: Array, y: Array, names: Sequence[str], start: Array) -> Panel:
+    """The data, with the line as it is now and, dashed, as it began."""
+    panel = data_panel("the line", x, y, names)
+    panel.y = Axis(names[1], *padded([y, start[0] * x + start[1]], 0.12))
+    panel.fixed += [key("start", Shape.DASHES, INK, 1.8), key("now")]
 
-
-def data_panel(ax: Axes, x: Array, y: Array, names: Any, groups: Any = None) -> None:
-    dots(ax, x, y, groups)
-    ax.set(xlim=padded(x), ylim=padded(y, 0.15))
-    name_axes(ax, *names)
-
-
-def line_painter(ax: Axes, with_start: bool = True) -> Painter:
-    """The line as it is now and, dashed, as it began."""
-    if with_start:
-        key(ax, "start", "--", INK)
-        key(ax, "now")
-
-    def paint(run: Run, step: int) -> list[Mark | Words]:
+    def paint(run: Run, step: int) -> Marks:
         (m0, b0), (m, b) = run.path[0], run.path[step]
-        return [
-            *[Mark(ax, "dashes", across(ax, m0, -1, b0), 1.8, INK)] * with_start,
-            *straight(ax, m, -1, b),
-            Words(ax, f"slope {number(rounded(m, run))}, intercept {number(rounded(b, run))}"),
-        ]
+        return [Mark(Shape.DASHES, across(panel, m0, -1, b0), INK, 1.8), *straight(panel, m, -1, b)]
 
-    return paint
+    panel.paint = paint
+    return panel
 
 
-def rounded(weight: float, run: Run) -> float:
-    """A weight that is zero to six digits reads better as 0."""
-    return 0 if abs(weight) < 1e-6 * min(np.abs(run.weights).max(), 1) else weight
+def level_line(axis: Axis, height: float, name: str, colour: str = BLUE) -> Mark:
+    return Mark(Shape.DASHES, [[axis.low, height], [axis.high, height]], colour, 1.8, name)
 
 
-def trail(ax: Axes, points: Array) -> list[Mark | Words]:
-    """A path, with a dot for each early step and a large one where it is now."""
-    return [
-        Mark(ax, "line", points, 1.3),
-        Mark(ax, "dots", points[:12], 4.5),
-        Mark(ax, "dots", points[-1], 8),
+def cost_axis(low: float, high: float, name: str = "cost") -> Axis:
+    """Logarithmic if it can be, because on an even axis a stalled run looks finished."""
+    if not np.isfinite([low, high]).all():
+        low, high = 1, 10
+    if low < 0:
+        return Axis(name, *padded([low, high]))
+    high = high or 1
+    low = low if low > 1e-20 * high else 1e-7 * high
+    margin = max(high / low, 10) ** 0.07
+    return LogAxis(name, low / margin, max(high, 3 * low) * margin)
+
+
+def history(panel: Panel, x: Any, y: Array, colour: str = ORANGE, floor: float = -np.inf) -> Marks:
+    """A line with a dot at its end, and a note if that is out of sight. It stops at `floor`."""
+    points = np.column_stack([x, np.maximum(y, floor)])
+    marks: Marks = [
+        Mark(Shape.LINE, points, colour, traced=True),
+        Mark(Shape.DOTS, points[-1], colour, 9, rim=True),
     ]
+    if points[-1, 1] > panel.y.high:
+        marks.append(Note("above the picture", 0.5))
+    if points[-1, 1] < panel.y.low:
+        marks.append(Note("below the picture", 0.5))
+    return marks
 
 
-def path_painter(ax: Axes, best: Array, which: Any = slice(2)) -> Painter:
-    """The path on a cost map, with a note when it cannot be seen."""
-    ax.set_title("cost map")
-    low, high = ax.viewLim.get_points()
+def cost_panel(steps: int, low: float, high: float, is_lowest: bool = False) -> Panel:
+    """The cost by step. If `low` is the lowest cost there is, a dashed line marks it."""
+    about_zero = is_lowest and abs(low) < 1e-7 * high
+    floor = 1e-7 * high if about_zero else -np.inf
+    panel = Panel("the cost", StepAxis(steps), cost_axis(max(low, floor), high))
+    if is_lowest:
+        name = "lowest cost (about 0)" if about_zero else "lowest cost"
+        panel.fixed.append(level_line(panel.x, max(low, floor), name))
 
-    def paint(run: Run, step: int) -> list[Mark | Words]:
-        path = run.path[: step + 1, which]
-        marks = [Mark(ax, "dots", path[0], 10, INK), *trail(ax, path)]
-        off = f"{number(np.abs(path[-1] - best).max(), 2)} from the minimum"
-        if ((path[-1] < low) | (path[-1] > high)).any():
-            marks += [Words(ax, "left the picture:", 0.14), Words(ax, off, 0.04)]
-        elif step and (np.abs(path - path[0]) < 0.025 * (high - low)).all():
-            marks += [Words(ax, "too short to see:", 0.14), Words(ax, off, 0.04)]
-        return marks
+    def paint(run: Run, step: int) -> Marks:
+        return history(panel, np.arange(step + 1), np.asarray(run.costs)[: step + 1], floor=floor)
 
-    return paint
+    panel.paint = paint
+    return panel
 
 
-def cost_axis(ax: Axes, lowest: float | None, highest: float, floor: float = 0) -> float:
-    """Logarithmic, because on a linear axis a stalled run looks finished. Returns its bottom."""
-    highest = highest or 1
-    bottom = max(lowest or floor, 1e-7 * highest)
-    ax.set_ylim(bottom / 1.6, max(3 * highest, 6 * bottom))
-    logarithmic(ax, "y")
-    if lowest is not None:
-        name = "lowest cost" if lowest == bottom else "lowest cost (about 0)"
-        ax.axhline(bottom, color=BLUE, ls=":", gid=name)
-    return bottom if lowest is not None else bottom / 1.6
-
-
-def cost_panel(
-    ax: Axes, steps: int, lowest: float | None, highest: float, floor: float = 0
-) -> Painter:
-    step_axis(ax, steps)
-    bottom = cost_axis(ax, lowest, highest, floor)
-    name_axes(ax, "step", "cost")
-
-    def paint(run: Run, step: int) -> list[Mark | Words]:
-        costs = np.asarray(run.costs)[: step + 1]
-        points = np.column_stack([np.arange(step + 1), costs.clip(bottom)])
-        title = Words(ax, f"step {step:,}: cost {number(costs[-1])}")
-        note = note_if_unseen(ax, points[:, 1], "above the picture", 0.5)
-        return [Mark(ax, "line", points), Mark(ax, "dots", points[-1], 9), title, *note]
-
-    return paint
-
-
-def weights_panel(ax: Axes, steps: int, names: list[str], limits: Any, best: Any = ()) -> Painter:
-    """Each weight by step. A marker at the right shows where it should end."""
-    step_axis(ax, steps)
-    ax.set(ylim=padded(limits, 0.03), title="weights")
-    name_axes(ax, "step", "weight")
+def weights_panel(steps: int, names: list[str], limits: Any, best: Array) -> Panel:
+    """Each weight by step. A star at the right shows where it should end."""
+    panel = Panel("the weights", StepAxis(steps), Axis("weight", *padded(limits, 0.03)))
     colours = [COLOURS[j % len(COLOURS)] for j in range(len(names))]
-    shapes = "osD^vP"
-    for j, value in enumerate(best):
-        ax.plot(ax.get_xlim()[1], value, shapes[j % 6], color=colours[j], ms=8, clip_on=False)
-    if len(names) <= len(COLOURS):
-        for j, name in enumerate(names):
-            key(ax, name, "-" + shapes[j] * bool(len(best)), colours[j])
+    for name, value, colour in zip(names, best, colours, strict=False):
+        panel.fixed.append(Mark(Shape.STARS, [panel.x.high, value], colour, 16))
+        if len(names) <= len(COLOURS):
+            panel.fixed.append(key(name, colour=colour))
 
-    def paint(run: Run, step: int) -> list[Mark | Words]:
+    def paint(run: Run, step: int) -> Marks:
         # The axis is logarithmic, so late steps crowd: keep a few pairs, which shows a zigzag.
-        some = np.geomspace(1, step + 1, 1200 // len(names) // 2 + 2).astype(int)
+        some = np.geomspace(1, step + 1, 600 // len(names) + 2).astype(int)
         shown = np.unique(np.concatenate([some - 1, some]).clip(0, step))
         lines = zip(run.path[shown].T, colours, strict=True)
-        return [Mark(ax, "line", np.column_stack([shown, w]), 2.2, colour) for w, colour in lines]
+        return [Mark(Shape.LINE, np.column_stack([shown, w]), colour) for w, colour in lines]
 
-    return paint
+    panel.paint = paint
+    return panel
 
 
-def agreement_panel(ax: Axes, predict: Callable, y: Array, label: str) -> Painter:
+def agreement_panel(predict: Callable, y: Array, label: str) -> Panel:
     """Predicted against actual: a perfect model would put every dot on the diagonal."""
-    limits = padded(y, 0.15)
-    ax.plot(limits, limits, "--", color=GREY, lw=1.5)
-    ax.set(xlim=limits, ylim=limits, title="predictions")
-    name_axes(ax, f"actual {label}", "predicted")
+    low, high = padded(y, 0.15)
+    diagonal = Mark(Shape.DASHES, [[low, low], [high, high]], GREY, 1.5)
+    axes = Axis(f"actual {label}", low, high), Axis("predicted", low, high)
+    panel = Panel("predictions", *axes, [diagonal])
 
-    def paint(run: Run, step: int) -> list[Mark | Words]:
-        predicted = predict(run.path[step])
-        seen = (limits[0] < predicted) & (predicted < limits[1])
-        if not seen.any():
-            return [Words(ax, "all off the picture", 0.5)]
-        return [Mark(ax, "dots", np.column_stack([y, predicted])[seen], 3.5)]
+    def paint(run: Run, step: int) -> Marks:
+        points = np.column_stack([y, predict(run.path[step])])
+        seen = points[panel.holds(points)]
+        dots = Mark(Shape.DOTS, seen, size=4.5, opacity=0.7)
+        return [dots if len(seen) else Note("all off the picture", 0.5)]
 
-    return paint
+    panel.paint = paint
+    return panel
+
+
+def named(name: str, value: float) -> str:
+    return f"{name} {number(value) if np.isfinite(value) else 'unknown'}"
+
+
+def weights_and_cost(names: Sequence[str]) -> Callable[[Run, int], list[str]]:
+    """The usual line of numbers."""
+
+    def numbers(run: Run, step: int) -> list[str]:
+        weights = run.path[step].ravel()
+        # A weight that is zero to six digits reads better as 0.
+        dust = 1e-6 * min(np.abs(run.path[[0, -1]]).max(), 1)
+        weights = np.where(np.abs(weights) < dust, 0, weights)
+        parts = [named(*pair) for pair in zip(names, weights, strict=True)]
+        if len(parts) > MOST_NAMED:
+            parts[MOST_NAMED - 1 :] = [f"and {len(parts) - MOST_NAMED + 1} more"]
+        return [f"step {step:,}", *parts, named("cost", np.asarray(run.costs)[step])]
+
+    return numbers

@@ -1,0 +1,162 @@
+"""A lab in a notebook. All its widgets are stock ipywidgets, 7 or 8, so it needs no extension."""
+
+import asyncio
+from collections.abc import Callable
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from . import markup
+from .cells import close, close_on_rerun, described
+from .controls import Control, Slider, Switch
+
+REST = 0.4  # seconds without a move, after which a drag has ended
+SHEETS = [files(__package__).joinpath(f"{name}.css") for name in ("lab", "notebook")]
+PLAYING = "playing" if hasattr(widgets.Play, "playing") else "_playing"
+
+
+class Tick:
+    """A switch."""
+
+    def __init__(self, control: Switch, move: Callable) -> None:
+        self.control = control
+        self.widget = widgets.Checkbox(control.value, description=control.name, indent=False)
+        self.widget.observe(lambda change: move(control, change.new), "value")
+
+    def show(self) -> None:
+        self.widget.value = self.control.value
+
+
+class Knob:
+    """A slider that counts notches, and a box that holds the true value and can be typed in."""
+
+    def __init__(self, control: Slider, move: Callable) -> None:
+        self.control, name = control, described(control.name)
+        self.slider = widgets.IntSlider(readout=False, **name)
+        kind = widgets.Text if control.words else widgets.FloatText
+        self.box = kind(continuous_update=False, **name)
+        self.widget = widgets.HBox([self.slider, self.box]).add_class("gdlib-knob")
+        self.show()
+        self.slider.observe(lambda change: move(control, control.notches[change.new]), "value")
+        self.box.observe(lambda change: move(control, change.new), "value")
+
+    def show(self) -> None:
+        control, value = self.control, self.control.value
+        with self.slider.hold_sync():
+            self.slider.max = len(control.notches) - 1
+            self.slider.value = control.notch
+        with self.box.hold_sync():
+            self.box.value = control.text if control.words else value
+            if not control.words:  # the arrow keys move by about a notch
+                k = max(control.notch, 1)
+                gap = control.notches[k] - control.notches[k - 1] if self.slider.max else 1
+                self.box.step = float(f"1e{int(np.floor(np.log10(gap) + 1e-6))}")
+
+
+class Player(Knob):
+    """The step's knob, with a play button that takes about ten seconds."""
+
+    def __init__(self, control: Slider, move: Callable) -> None:
+        self.play = widgets.Play(show_repeat=False)
+        super().__init__(control, move)
+        self.link = widgets.jslink((self.play, "value"), (self.slider, "value"))
+        self.widget.children += (self.play,)
+
+    def show(self) -> None:
+        played = self.control.played()
+        with self.play.hold_sync():
+            if (self.play.max, self.play.step) != (played[-1], played.step) or not self.play.value:
+                self.play.max, self.play.step = played[-1], played.step
+                self.play.value = self.control.value
+            self.play.interval = min(10_000 // len(played), 400)
+        super().show()
+
+
+class View:
+    """The widgets of one lab. Each move sends the browser one message, with all the marks."""
+
+    def __init__(self, lab: Any) -> None:
+        self.lab, self.busy = lab, False
+        self.timer: asyncio.TimerHandle | None = None
+        self.knobs: dict[Control, Tick | Knob] = {}
+        self.backdrop, self.overlay = widgets.HTML(), widgets.HTML()
+        self.limit = widgets.HTML().add_class("gdlib-limit")
+        self.reset = widgets.Button(description="reset")
+        self.reset.on_click(lambda _: lab.reset())
+        self.rows = [widgets.Box().add_class("gdlib-row") for _ in lab.rows()]
+        css = "".join(sheet.read_text(encoding="utf-8") for sheet in SHEETS)
+        sheet = widgets.HTML(f"<style>{css}</style>", layout={"display": "none"})
+        stage = widgets.Box([self.backdrop, self.overlay]).add_class("gdlib-stage")
+        body = widgets.VBox([*self.rows, stage]).add_class("gdlib-body")
+        self.widget = widgets.Box([sheet, body]).add_class("gdlib-lab")
+        lab.on_change = self.follow
+        close_on_rerun(self.close)
+        self.draw(dragging=True)
+
+    def knob(self, control: Control) -> Any:
+        if control not in self.knobs:
+            kind: Any = Tick if isinstance(control, Switch) else Knob
+            self.knobs[control] = (Player if control is self.lab.step else kind)(control, self.move)
+        return self.knobs[control]
+
+    def move(self, control: Control, value: Any) -> None:
+        """The reader has moved a control."""
+        if self.busy:
+            return
+        self.busy, refusal = True, ""
+        try:
+            self.lab.move({control: value})
+        except ValueError as error:
+            refusal = f"Not changed. {error}"
+        finally:
+            self.busy = False
+        self.draw(dragging=not refusal, refusal=refusal)
+
+    def follow(self) -> None:
+        """Python, or the reset button, has moved a control."""
+        if not self.busy:
+            self.draw()
+
+    def draw(self, dragging: bool = False, refusal: str = "") -> None:
+        if self.timer:
+            self.timer.cancel()
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:  # outside a kernel nothing would come back to finish the verdict
+            dragging = False
+        if dragging:
+            self.timer = loop.call_later(REST, self.draw)
+        frame = self.lab.frame(dragging)
+        verdict = markup.verdict(refusal) or frame.verdict
+        self.backdrop.value = frame.backdrop
+        panels = markup.row(self.lab.panels, frame.marks)
+        self.overlay.value = panels + markup.words(frame.numbers, verdict)
+        self.limit.value = escape(frame.limit)
+        self.show_controls()  # after the picture, which is what the eye is waiting for
+
+    def show_controls(self) -> None:
+        self.busy = True
+        try:
+            for box, row in zip(self.rows, self.lab.rows(), strict=True):
+                children = []
+                for control in row:
+                    self.knob(control).show()
+                    children.append(self.knob(control).widget)
+                    if control in self.lab.rates[:1]:
+                        children.append(self.limit)
+                box.children = [*children, self.reset] if box is self.rows[0] else children
+        finally:
+            self.busy = False
+
+    def close(self) -> None:
+        if self.timer:
+            self.timer.cancel()
+        self.lab.on_change, self.lab.view = lambda: None, None
+        parts = [part for knob in self.knobs.values() for part in vars(knob).values()]
+        for part in parts:
+            if isinstance(part, widgets.Play):
+                setattr(part, PLAYING, False)
+        close(self.widget, self.limit, self.reset, *parts)

@@ -1,0 +1,100 @@
+"""Run the reader's own functions in a lab, whether they are unfinished, broken or endless."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from typing import Any
+
+import numpy as np
+
+from ..checks.budget import Budget, Endless
+from ..checks.feedback import explain
+from ..descent import Array, Update, plain
+from ..training.advice import Reach
+from ..training.guard import NothingReturned, guarded, guarded_update, probing
+from ..training.inputs import numbers, starting_weights
+from ..training.run import Run, other_starts, with_advice
+from ..training.setup import Setup
+from ..training.terrain import exact_bowl
+from .controls import Slider
+
+LINES = 200_000  # for one call, on a small table
+NOT_TRIED = (
+    "Not tried yet. This lab runs your function, which gives nothing back so far. "
+    "Finish it, then run it and this lab again."
+)
+
+
+def limited(function: Callable, lines: int = LINES) -> Callable:
+    """`function`, stopped if one call of it runs more than this many lines."""
+    budget = Budget(lines)
+
+    @wraps(function)
+    def call(*inputs: Any) -> Any:
+        budget.used = 0
+        with budget:
+            return function(*inputs)
+
+    return call
+
+
+def own(function: Callable, name: str, shape: tuple[int, ...], lines: int = LINES) -> Callable:
+    """The reader's function of the weights, made safe to run."""
+    return limited(guarded(function, name, shape), lines)
+
+
+def own_update(update: Update | None, shape: tuple[int, ...]) -> Update:
+    rule = guarded_update(plain if update is None else update, shape)
+    return rule if update is None or rule is update else limited(rule)
+
+
+def not_run(start: Array, verdict: str) -> Run:
+    return Run(start[None], np.full(1, np.nan), "unfinished", verdict)
+
+
+def attempt(solve: Callable[[], Run], start: Array, so_far: Run | None = None) -> Run:
+    """A run, or words for why there is none. An error in a slider's callback would not be seen."""
+    try:
+        return solve()
+    except NothingReturned:
+        return so_far or not_run(start, NOT_TRIED)
+    except (Exception, Endless) as error:
+        if so_far:
+            return replace(so_far, verdict=f"{so_far.verdict} {explain(error)}")
+        return not_run(start, f"Stopped. {explain(error)}")
+
+
+def limit_of(gradient: Callable, start: Array) -> float | None:
+    """The learning rate's limit, if the cost is an exact bowl."""
+    try:
+        bowl = exact_bowl(probing(gradient, start.shape), start)
+    except Endless:  # the run will meet this too, and say so
+        return None
+    return bowl.limit if bowl else None
+
+
+def place_of_start(start: Any, between: Any, shape: tuple[int, ...]) -> tuple[Array, Array]:
+    """The start, and a (low, high) for each of its weights."""
+    first, ends = starting_weights(start), numbers(between, "between").astype(float)
+    if first.shape != shape or ends.shape != (*shape, 2) or not np.isfinite(ends).all():
+        example = "start=[1, 1], between=((-2, 2), (0, 3))" if shape else "start=1, between=(-2, 2)"
+        raise ValueError(f"The start or between has the wrong form. Write them as in {example}.")
+    low, high = ends.T
+    if not np.all((low <= first) & (first <= high) & (low < high)):
+        raise ValueError(f"The start, {start}, must lie inside between={between}. Widen that.")
+    return first, ends.reshape(-1, 2)
+
+
+def advise_other_starts(setup: Callable[[], Setup], sliders: list[Slider]) -> Callable:
+    """Advice that may also move a stuck run's start, as far as the sliders go."""
+
+    def within_reach(other: Setup) -> bool:
+        pairs = zip(sliders, other.start.ravel(), strict=True)
+        return all(slider.notches[0] <= value <= slider.notches[-1] for slider, value in pairs)
+
+    def advise(run: Run, reach: Reach) -> Run:
+        starts = other_starts(setup(), run)
+        changes = {words: other for words, other in starts.items() if within_reach(other)}
+        return with_advice(run, replace(reach, changes=changes))
+
+    return advise

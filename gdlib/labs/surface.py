@@ -1,0 +1,156 @@
+"""The lab for any cost of two weights, where several update rules can race."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..descent import Array, Update
+from ..plots.colours import GOLD, GREEN, INK, ORANGE, PINK, PURPLE
+from ..plots.limits import grid
+from ..training.rounding import count, number
+from ..training.run import Run, examine
+from ..training.setup import Setup
+from .controls import Rate, run_length, weight_slider
+from .frame import Lab, Scene
+from .ground import heights_of, minima
+from .maps import cost_map, path_on, start_dot, trail
+from .marks import Marks, Note, Panel, Shape, key
+from .own_code import advise_other_starts, attempt, limit_of, own, own_update, place_of_start
+from .panels import cost_panel, weights_and_cost
+from .recipes import recipe
+
+RUNNERS = [ORANGE, PURPLE, INK, GREEN, GOLD, PINK]  # none is blue, as the map is
+SHAPES = [Shape.DOTS, Shape.SQUARES]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Race(Run):
+    """Several runs. Its own path is that of the first that went the whole way."""
+
+    runs: dict[str, Run]
+
+
+@recipe
+def surface_lab(
+    cost: Callable,
+    gradient: Callable,
+    *,
+    between: Any,
+    start: Any,
+    learning_rate: float = 0.1,
+    steps: int = 100,
+    updates: Mapping[str, Update | None] | None = None,
+    rates: Mapping[str, float] | None = None,
+    controls: Sequence[str] = ("learning_rate", "start", "step"),
+) -> Lab:
+    """Watch descent on a cost of two weights, drawn `between` ((low, high), (low, high)).
+
+    `updates` names the rules that race; None is plain descent. A rule that is named in
+    `rates` gets a slider of its own.
+    """
+    first, limits = place_of_start(start, between, (2,))
+    height, slope = own(cost, "cost", ()), own(gradient, "gradient", (2,))
+    updates, rates = {"plain": None} if updates is None else updates, rates or {}
+    if not isinstance(updates, Mapping) or not 0 < len(updates) <= len(RUNNERS):
+        raise ValueError(
+            f"updates must name 1 to {len(RUNNERS)} rules, as in "
+            '{"plain": None, "momentum": gdlib.momentum()}.'
+        )
+    if not isinstance(rates, Mapping) or not set(rates) <= set(updates):
+        raise ValueError(f"rates must be a dict with names from updates: {list(updates)}.")
+    rules = {name: own_update(rule, (2,)) for name, rule in updates.items()}
+    limit = limit_of(slope, first) if list(updates.values()) == [None] else None
+    shared, length = Rate.around(learning_rate, limit), run_length(steps, 2 * len(rules))
+    rate_of = {name: shared for name in rules}
+    rate_of |= {name: Rate.around(rate, limit, f"{name} rate") for name, rate in rates.items()}
+    places = zip("ab", first, limits, strict=True)
+    sliders = [weight_slider(f"starting {name}", *place) for name, *place in places]
+
+    points = grid(limits, 101)
+    heights = heights_of(height, points)
+    stars = minima(height, points, heights)
+    ground = cost_map("ab", points, heights, stars)
+    ground.width = float(np.clip(np.divide(*np.ptp(limits, axis=1)), 1, 1.5))
+    ground.drags = tuple(slider.name for slider in sliders)
+    near = 10.0 ** np.floor(np.log10(np.ptp(limits, axis=1).max() / 100))
+
+    def setup(name: str) -> Setup:
+        start = np.array([slider.value for slider in sliders])
+        return Setup(slope, start, rate_of[name].value, length.value, rules[name], height)
+
+    def race() -> Run:
+        runs = {name: attempt(partial(examine, setup(name)), setup(name).start) for name in rules}
+        lines = [f"{name}: {result(run, stars, near)}" for name, run in runs.items()]
+        longest = max(runs.values(), key=lambda run: len(run.path))
+        return Race(longest.path, longest.costs, longest.status, "\n".join(lines), runs=runs)
+
+    def build() -> Scene:
+        known = np.append(heights, heights_of(height, stars) if len(stars) else [])
+        known = known[np.isfinite(known)] if np.isfinite(known).any() else np.ones(1)
+        low = known.min() if len(stars) else np.quantile(known, 0.002)
+        high = np.nanmax([np.quantile(known, 0.98), heights_of(height, first)])
+        is_lowest = bool(len(stars)) and heights_of(height, stars).min() <= low
+        costs = cost_panel(length.value, low, high, is_lowest)
+        alt = "A lab with two panels: each path on a map of the cost, and the cost by step."
+        if len(rules) > 1:
+            show_runners(ground, costs, list(rules))
+            return Scene([ground, costs], race, runners_costs, alt, sliders)
+        ground.paint = lambda run, step: path_on(ground, run.path[: step + 1], stars)
+        only = partial(setup, *rules)
+        numbers, advise = weights_and_cost("ab"), advise_other_starts(only, sliders)
+        return Scene([ground, costs], lambda: examine(only()), numbers, alt, sliders, limit, advise)
+
+    return Lab(build, list(dict.fromkeys(rate_of.values())), length, controls=controls)
+
+
+def result(run: Run, stars: Array, near: float) -> str:
+    """How a runner ended, and when it first came `near` to a minimum."""
+    if run.outcome is None:
+        return run.verdict
+    opening, steps = run.verdict.partition(". ")[0], len(run.path) - 1
+    if run.status == "diverged" or not len(stars):
+        return run.verdict
+    close = (np.abs(run.path[:, None] - stars).max(axis=2) < near).any(axis=1)
+    if close.any():
+        return f"{opening}. First within {number(near)} of a star at step {close.argmax():,}."
+    return f"{opening}. Not within {number(near)} of a star in {count(steps, 'step')}."
+
+
+def runners(run: Run) -> list[Run]:
+    return list(run.runs.values()) if isinstance(run, Race) else []
+
+
+def show_runners(ground: Panel, costs: Panel, names: list[str]) -> None:
+    costs.fixed[:0] = [key(name, colour=RUNNERS[k]) for k, name in enumerate(names)]
+    paint_one = costs.paint
+
+    def paint_paths(race: Run, step: int) -> Marks:
+        marks: Marks = []
+        for k, run in enumerate(runners(race)):
+            path = run.path[: step + 1]
+            marks += trail(path, RUNNERS[k], SHAPES[k % 2])
+            if not ground.holds(path[-1]).all():
+                marks.append(Note(f"{names[k]} left the picture", 0.04 + 0.08 * k))
+        return marks + start_dot(race.path[0])
+
+    def paint_costs(race: Run, step: int) -> Marks:
+        marks: Marks = []
+        for run, colour in zip(runners(race), RUNNERS, strict=False):
+            for mark in paint_one(run, min(step, len(run.path) - 1)):
+                if not isinstance(mark, Note):
+                    mark.colour = colour
+                    marks.append(mark)
+        return marks
+
+    ground.paint, costs.paint = paint_paths, paint_costs
+
+
+def runners_costs(race: Run, step: int) -> list[str]:
+    parts = [f"step {step:,}"]
+    for name, run in race.runs.items() if isinstance(race, Race) else ():
+        _, a, b, cost = weights_and_cost("ab")(run, min(step, len(run.path) - 1))
+        parts.append(f"{name}: {a}, {b}, {cost}")
+    return parts
