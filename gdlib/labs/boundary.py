@@ -34,7 +34,9 @@ def boundary_lab(X: Any, classes: Any, *, learning_rate: float = 1, steps: int =
     Z, y = with_ones(data.standardized()[:, :2]), data.rows()[:, 2]
     rate, length = Rate(learning_rate, 0.01, 300), run_length(steps, 3)
     names = [*data.names[:2], "intercept"]
-    starts = [weight_slider(f"starting {n}", w, (-5, 5)) for n, w in zip(names, [0, 1, 0], strict=True)]
+    starts = [
+        weight_slider(f"starting {n}", w, (-5, 5)) for n, w in zip(names, [0, 1, 0], strict=True)
+    ]
     gradient, cost = log_loss_of(Z, y)
 
     def solve() -> Run:

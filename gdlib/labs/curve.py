@@ -8,7 +8,6 @@ import numpy as np
 from ..descent import Array, Update
 from ..plots.colours import BLUE, GREY, INK
 from ..plots.limits import padded
-from ..training.guard import probing
 from ..training.rounding import number
 from ..training.run import Run, examine
 from ..training.setup import Setup

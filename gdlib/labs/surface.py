@@ -64,7 +64,7 @@ def surface_lab(
     rules = {name: own_update(rule, (2,)) for name, rule in updates.items()}
     limit = limit_of(slope, first) if list(updates.values()) == [None] else None
     shared, length = Rate.around(learning_rate, limit), run_length(steps, 2 * len(rules))
-    rate_of = {name: shared for name in rules}
+    rate_of = dict.fromkeys(rules, shared)
     rate_of |= {name: Rate.around(rate, limit, f"{name} rate") for name, rate in rates.items()}
     places = zip("ab", first, limits, strict=True)
     sliders = [weight_slider(f"starting {name}", *place) for name, *place in places]
