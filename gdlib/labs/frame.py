@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -203,6 +202,11 @@ class Lab:
     def verdict(self) -> str:
         return self.run.verdict
 
+    @property
+    def numbers(self) -> list[str]:
+        """What is written under the panels, such as "step 500" and "cost 3.12"."""
+        return self.picture(dragging=True)[1]
+
     # Pictures
 
     @property
@@ -278,7 +282,7 @@ class Handle:
     @value.setter
     def value(self, value: Any) -> None:
         slider = self.control
-        if isinstance(slider, Slider) and isinstance(value, Real):
-            if slider.whole or not slider.notches[0] <= value <= slider.notches[-1]:
-                value = slider.nearest(float(value))
+        if isinstance(slider, Slider) and isinstance(value, int | float | np.number):
+            is_inside = slider.notches[0] <= value <= slider.notches[-1]
+            value = value if is_inside and not slider.whole else slider.nearest(float(value))
         self.lab.move({slider: value})

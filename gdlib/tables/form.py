@@ -13,8 +13,7 @@ import pandas as pd
 
 from .. import pictures
 from ..labs import Lab, lab
-from ..labs.cells import close, close_on_rerun, show
-from ..labs.controls import described
+from ..labs.cells import close, close_on_rerun, described, show
 from ..tables import read_table
 from ..training.fitting import fit
 from ..training.rounding import count, number
