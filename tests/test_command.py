@@ -15,9 +15,11 @@ from zipfile import ZipFile
 
 import nbformat
 import pytest
+from copies import contents, first_edition, sources, type_in, write_lesson
 from jupyterlab.labapp import LabApp
 
-from gdlib.course.command import lessons, main
+from gdlib.course.command import main
+from gdlib.course.lessons import lessons
 
 ROOT = Path(__file__).parents[1]
 NAMES = [lesson.name for lesson in lessons()]
@@ -27,10 +29,6 @@ def run(*words, **options):
     return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
 
 
-def contents(folder):
-    return {path.name: path.read_bytes() for path in sorted(Path(folder).iterdir())}
-
-
 @pytest.fixture(autouse=True)
 def outside_the_checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -38,8 +36,23 @@ def outside_the_checkout(tmp_path, monkeypatch):
 
 def test_copy_writes_every_lesson_as_it_is():
     run(sys.executable, "-m", "gdlib", "copy", "new/my course")
-    assert [name[:2] for name in NAMES] == [f"{n:02}" for n in range(11)]
-    assert contents("new/my course") == {lesson.name: lesson.read_bytes() for lesson in lessons()}
+    assert [int(name[:2]) for name in NAMES] == list(range(max(len(NAMES), 11)))
+    assert list(contents("new/my course")) == NAMES
+    for lesson in lessons():
+        copy = nbformat.read(Path("new/my course", lesson.name), 4)
+        del copy.metadata["gdlib"]
+        assert copy == nbformat.read(lesson, 4)
+
+
+def test_a_folders_name_need_not_fit_the_terminals_encoding():
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert "copied" in run(sys.executable, "-m", "gdlib", "copy", "уроки", env=env)
+    assert list(contents("уроки")) == NAMES
+
+
+def test_the_command_starts_without_loading_the_heavy_libraries():
+    loaded = run(sys.executable, "-c", "import sys, gdlib.course.command; print(*sys.modules)")
+    assert not {"pandas", "matplotlib", "jupyterlab", "sphinx"} & set(loaded.split())
 
 
 def test_copy_restores_a_renamed_lesson_and_keeps_the_readers_work(capsys):
@@ -48,8 +61,8 @@ def test_copy_restores_a_renamed_lesson_and_keeps_the_readers_work(capsys):
     Path(NAMES[1]).rename("broken.ipynb")
     main(["copy", "."])
     assert Path(NAMES[0]).read_text() == "my work"
-    assert Path(NAMES[1]).read_bytes() == lessons()[1].read_bytes()
-    assert capsys.readouterr().out.endswith("1 copied, 10 already there.\n")
+    assert sources(NAMES[1]) == sources(lessons()[1])
+    assert capsys.readouterr().out.endswith(f"1 copied, {len(NAMES) - 1} already there.\n")
 
 
 def test_a_handout_loses_its_solutions_and_nothing_else():
@@ -62,7 +75,7 @@ def test_a_handout_loses_its_solutions_and_nothing_else():
             hint, _, rest = cell.source.split("</details>")
             assert "<summary>Hint" in hint
             cell.source = f"{hint}</details>{rest}"
-        assert solved and handout == full
+        assert solved and handout.cells == full.cells
 
 
 @pytest.mark.parametrize("place", [NAMES[:1], ["old.ipynb"], [".ipynb_checkpoints", "a.ipynb"]])
@@ -79,9 +92,12 @@ def test_a_folder_with_solutions_is_not_passed_off_as_a_handout(place):
     [
         ("copy notes.txt", "notes.txt is a file"),
         ("start notes.txt", "notes.txt is a file"),
-        ("copy notes.txt/lessons", "cannot use notes.txt"),
+        ("copy notes.txt/lessons", "notes.txt/lessons: Not a directory"),
         ("start --no-browser course", "folder before the options"),
         ("start --port 9999 course", "folder before the options"),
+        ("copy course --lessons 02 99", "no lesson 99. Choose from these, with spaces between: 00"),
+        ("copy course --from nowhere", "there are no lessons in"),
+        ("update", "there are no lessons in"),
         ("", "required: command"),
         ("copy", "required: FOLDER"),
         ("copy course --port 9999", "unrecognized arguments"),
@@ -124,6 +140,68 @@ def test_the_readers_address_replaces_ours_because_jupyter_refuses_two(options, 
     assert "127.0.0.1" not in " ".join(launched)
 
 
+@pytest.mark.parametrize("is_first_edition", [False, True])
+def test_a_handout_stays_a_handout(is_first_edition, launched):
+    if is_first_edition:
+        first_edition("handout", handout=True)
+    else:
+        main(["copy", "handout", "--without-solutions"])
+    Path("handout", NAMES[2]).rename("handout/mine.ipynb")
+    main(["start", "handout"])
+    assert list(contents("handout")) == [*NAMES, "mine.ipynb"]
+    assert not any(b"<summary>Solution" in content for content in contents("handout").values())
+
+
+def test_chosen_lessons_stay_the_only_ones(launched):
+    main(["copy", "week", "--lessons", "2", NAMES[5]])
+    Path("week", NAMES[5]).unlink()
+    for command in "start", "copy", "update":
+        main([command, "week"])
+        assert list(contents("week")) == [NAMES[2], NAMES[5]]
+    assert f"--LabApp.default_url=/lab/tree/{NAMES[2]}" in launched
+    main(["copy", "week", "--lessons", "06"])
+    main(["start", "week"])
+    assert list(contents("week")) == [NAMES[2], NAMES[5], NAMES[6]]
+
+
+def test_a_teachers_lessons_go_out_with_the_files_that_they_need_and_no_others(launched):
+    code = "from exercises import double\nopen('data/pets.csv'), open('../outside.csv')"
+    write_lesson("course/week #1.ipynb", code=code, link="Next: [two](week2.ipynb)")
+    write_lesson("course/week2.ipynb", code="import secret_test")
+    Path("course/data").mkdir()
+    Path("course/exercises.py").write_text("import shapes")
+    for name in "shapes.py", "secret_test.py", "grades.csv", "data/pets.csv", "../outside.csv":
+        Path("course", name).touch()
+    main(["copy", "out/handout", "--from", "course", "--lessons", "week #1"])
+    shutil.rmtree("course")
+    main(["start", "out/handout"])
+    expected = ["data/pets.csv", "exercises.py", "shapes.py", "week #1.ipynb"]
+    assert list(contents("out")) == [f"handout/{name}" for name in expected]
+    assert os.getcwd().encode() not in contents("out")["handout/week #1.ipynb"]
+    assert "--LabApp.default_url=/lab/tree/week%20%231.ipynb" in launched
+
+
+def test_start_among_the_lessons_opens_them(launched, monkeypatch, capsys):
+    main(["copy", "my-lessons"])
+    monkeypatch.chdir("my-lessons")
+    main(["start"])
+    assert launched[0] == os.getcwd() and sorted(os.listdir()) == NAMES
+    assert f"Lessons in {os.getcwd()}: 0 copied" in capsys.readouterr().out
+
+
+def test_start_says_when_a_copy_is_behind_and_does_not_change_it(launched, capsys):
+    write_lesson("course/a.ipynb", title="A tpyo")
+    main(["copy", "my work", "--from", "course"])
+    main(["start", "my work"])
+    assert "update" not in capsys.readouterr().out.replace(os.getcwd(), "")
+    type_in("course/a.ipynb", title="A typo")
+    main(["start", "my work"])
+    assert re.search(
+        "newer version of a.ipynb.*\n.*gdlib update .my work.", capsys.readouterr().out
+    )
+    assert sources("my work/a.ipynb") == ["A tpyo"]
+
+
 def install(source, target):
     """Install with no network. Returns the command, and an environment in which it is found."""
     offline = ["--no-index", "--no-deps", "--no-build-isolation", "--no-compile"]
@@ -152,8 +230,8 @@ def wheel(tmp_path_factory):
 def test_the_wheel_holds_code_lessons_and_data_and_nothing_else(wheel):
     with ZipFile(wheel) as archive:
         files = {name for name in archive.namelist() if ".dist-info/" not in name}
-    sources = [*ROOT.glob("gdlib/**/*.py"), *ROOT.glob("gdlib/**/*.css")]
-    code = {path.relative_to(ROOT).as_posix() for path in sources}
+    package = [path for path in ROOT.glob("gdlib/**/*") if path.is_file()]
+    code = {path.relative_to(ROOT).as_posix() for path in package if path.suffix != ".pyc"}
     data = {f"gdlib/data/{path.name}" for path in ROOT.glob("data/*.csv")}
     assert files == code | data | {"gdlib/data/README.md", *(f"gdlib/notebooks/{n}" for n in NAMES)}
 
@@ -196,7 +274,7 @@ def status(port, path):
 @pytest.mark.skipif(sys.platform == "win32", reason="sends Unix signals")
 def test_an_installed_course_starts_on_loopback_and_needs_its_token(source, tmp_path):
     command, env = install(source, tmp_path / "installed")
-    (tmp_path / "installed/gdlib/notebooks" / NAMES[-1]).write_text("from this install")
+    write_lesson(tmp_path / "installed/gdlib/notebooks" / NAMES[-1], title="From this install")
     # The reader's own Jupyter settings name another address, as they do in many containers.
     Path("jupyter_server_config.json").write_text(json.dumps({"ServerApp": {"ip": "127.0.0.2"}}))
     env |= {f"JUPYTER_{kind}_DIR": str(tmp_path) for kind in ("CONFIG", "DATA", "RUNTIME")}
@@ -212,4 +290,12 @@ def test_an_installed_course_starts_on_loopback_and_needs_its_token(source, tmp_
         assert server.wait(30) == 0
     assert "Traceback" not in Path("log").read_text()
     assert list(contents("my-lessons")) == NAMES
-    assert Path("my-lessons", NAMES[-1]).read_text() == "from this install"
+    assert sources(Path("my-lessons", NAMES[-1])) == ["From this install"]
+
+
+def test_the_manuals_handout_is_made_as_typed():
+    manual = (ROOT / "docs/command.md").read_text(encoding="utf-8")
+    for line in re.findall(r"^gdlib (.*)", manual, re.M):
+        main(line.split())
+    assert list(contents("handout")) == NAMES[2:5]
+    assert not any(b"<summary>Solution" in content for content in contents("handout").values())

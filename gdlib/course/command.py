@@ -1,65 +1,111 @@
-"""The gdlib command: copy the lessons to a folder of your own, and open them."""
+"""The gdlib command: read its words, and pass them to the job that they name."""
 
+import io
+import shlex
 import sys
-from argparse import ArgumentParser
-from contextlib import suppress
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from .lessons import Refusal, as_bytes, lessons, read, without_solutions
+from .copying import copy
+from .folder import survey
+from .lessons import LESSONS, Refusal, lessons
+from .updating import behind, update
 
 HELP = ("-h", "--help")
+DEFAULT = "my-lessons"
 
 
-def copy(folder: Path, handout: bool = False) -> None:
-    """Write the lessons that `folder` lacks. A file that is already there is never touched."""
-    # Jupyter hides a second copy of each notebook in .ipynb_checkpoints.
-    present = [*folder.glob("*.ipynb"), *folder.glob(".ipynb_checkpoints/*.ipynb")]
-    for path in sorted(present) if handout else []:
-        if b"<summary>Solution" in path.read_bytes():
-            sys.exit(f"gdlib: {path} holds solutions. Make the handout in a new folder.")
-    folder.mkdir(parents=True, exist_ok=True)
-    new = 0
-    for lesson in lessons():
-        content = as_bytes(without_solutions(read(lesson))) if handout else lesson.read_bytes()
-        with suppress(FileExistsError), open(folder / lesson.name, "xb") as file:  # x: only if new
-            file.write(content)
-            new += 1
-    print(f"Lessons in {folder}: {new} copied, {len(lessons()) - new} already there.", flush=True)
+def run_copy(args: Namespace) -> None:
+    folder = folder_called(args.folder)
+    copy(folder, source_called(args.source, folder), not args.without_solutions, args.lessons)
 
 
-def start(folder: Path, options: list[str]) -> None:
+def run_update(args: Namespace) -> None:
+    folder = folder_called(args.folder)
+    if folder == LESSONS:
+        raise Refusal(f"{folder} holds the course's own lessons. Name the folder of your copy.")
+    update(folder, source_called(args.source, folder))
+
+
+def run_start(args: Namespace) -> None:
     from . import jupyter  # here, because it is slow to import
 
-    jupyter.require_options(options)
+    jupyter.require_options(args.options)
+    folder = folder_called(args.folder)
     copy(folder)
-    jupyter.serve(folder / lessons()[0].name, options)
+    if folder != LESSONS and (names := behind(folder)):
+        again = shlex.join(["gdlib", "update", args.folder] if args.folder else ["gdlib", "update"])
+        print(f"There is a newer version of {names[0]}", end="")
+        print(f", and of {len(names) - 1} more." if names[1:] else ".")
+        print(f"To get it and keep your work, stop Jupyter with Ctrl-C and run: {again}")
+    sys.stdout.flush()
+    copies = sorted(survey(folder)[0], key=lambda each: each.stamp.lesson)
+    jupyter.serve(copies[0].path if copies else lessons(folder)[0], args.options)
+
+
+def folder_called(name: str | None) -> Path:
+    """With no name it is my-lessons, unless we are already among the lessons."""
+    here = Path.cwd().resolve()
+    if name is None and not Path(DEFAULT).exists() and here != LESSONS and survey(here)[0]:
+        return here
+    folder = Path(name or DEFAULT).expanduser()
+    if folder.is_file():
+        raise Refusal(f"{folder} is a file. Name a folder for the lessons.")
+    return folder.resolve()
+
+
+def source_called(name: str | None, folder: Path) -> Path | None:
+    if name is None:
+        return None
+    source = Path(name).expanduser().resolve()
+    if not lessons(source):
+        raise Refusal(
+            f"there are no lessons in {source}. After --from, name a folder of notebooks."
+        )
+    if source == folder:
+        raise Refusal(f"{folder} cannot be its own source. Name another folder after --from.")
+    return source
+
+
+def parser() -> ArgumentParser:
+    top = ArgumentParser(prog="gdlib", description="A course on gradient descent.")
+    commands = top.add_subparsers(dest="command", required=True)
+
+    usage = "gdlib start [FOLDER] [JupyterLab options, such as --port 9999]"
+    starter = commands.add_parser("start", usage=usage, help="copy what is missing, and open it")
+    starter.set_defaults(run=run_start)
+
+    copier = commands.add_parser("copy", help="copy the lessons, never overwriting a file")
+    copier.add_argument("folder", metavar="FOLDER")
+    copier.add_argument("--lessons", nargs="+", metavar="N", help="only these, such as 02 03")
+    copier.add_argument("--without-solutions", action="store_true", help="keep only the hints")
+    copier.set_defaults(run=run_copy)
+
+    updater = commands.add_parser("update", help="bring a copy up to date, keeping your work")
+    updater.set_defaults(run=run_update)
+
+    for each in starter, updater:
+        words = f"default: {DEFAULT}, or this folder if it holds lessons"
+        each.add_argument("folder", metavar="FOLDER", nargs="?", help=words)
+    for each in copier, updater:
+        each.add_argument("--from", dest="source", metavar="SOURCE", help="a teacher's folder")
+
+    return top
 
 
 def main(argv: list[str] | None = None) -> None:
-    parser = ArgumentParser(prog="gdlib", description="A course on gradient descent.")
-    commands = parser.add_subparsers(dest="command", required=True)
-    copier = commands.add_parser("copy", help="copy the lessons, never overwriting a file")
-    copier.add_argument("folder", metavar="FOLDER")
-    copier.add_argument("--without-solutions", action="store_true", help="keep only the hints")
-    usage = "gdlib start [FOLDER] [JupyterLab options, such as --port 9999]"
-    starter = commands.add_parser("start", usage=usage, help="copy what is missing, and open it")
-    starter.add_argument(
-        "folder", metavar="FOLDER", nargs="?", default="my-lessons", help="default: %(default)s"
-    )
-    # From the first option on, the words are Jupyter's: argparse would take 9999 for the folder.
+    if isinstance(sys.stdout, io.TextIOWrapper):  # it may not have the letters of a folder's name
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # From start's first option on, the words are Jupyter's: argparse would take 9999 for FOLDER.
     words = sys.argv[1:] if argv is None else argv
     options = (i for i, word in enumerate(words) if word.startswith("-") and word not in HELP)
     ours = next(options, len(words)) if words[:1] == ["start"] else len(words)
-    args = parser.parse_args(words[:ours])
-    folder = Path(args.folder).expanduser()
-    if folder.is_file():
-        sys.exit(f"gdlib: {folder} is a file. Name a folder for the lessons.")
+    args = parser().parse_args(words[:ours], Namespace(options=words[ours:]))
     try:
-        if args.command == "copy":
-            copy(folder, args.without_solutions)
-        else:
-            start(folder, words[ours:])
+        args.run(args)
     except Refusal as refusal:
         sys.exit(f"gdlib: {refusal}")
     except OSError as error:
         sys.exit(f"gdlib: cannot use {error.filename or 'that address'}: {error.strerror}.")
+    except KeyboardInterrupt:
+        sys.exit("gdlib: stopped. Run the same command again to finish.")

@@ -66,7 +66,10 @@ def serve(lesson: Path, options: list[str]) -> None:
         settings["kernel_websocket_connection_class"] = PromptConnection
     if server.open_browser and server.use_redirect_file:
         let_the_browser_in(server)
-    server.start()
+    try:
+        server.start()
+    finally:
+        server.remove_browser_open_file()  # which Jupyter leaves behind after Ctrl-C
 
 
 def without_news(handler: Any, page: dict[str, Any]) -> dict[str, Any]:
@@ -78,7 +81,7 @@ def let_the_browser_in(server: ServerApp) -> None:
     """Put the page that carries the token where any browser can read it.
 
     The token goes by file because other users can see a command line. Jupyter keeps that file in
-    a hidden folder, which a snap browser may not read, and deletes it when it stops.
+    a hidden folder, which a snap browser may not read.
     """
     if os.access(Path.home(), os.W_OK):
         page = Path.home() / f"gdlib-start-{server.port}.html"

@@ -51,13 +51,16 @@ def with_cells(notebook: Notebook, cells: list[Cell]) -> Notebook:
 
 def stamp_of(notebook: Notebook) -> Stamp | None:
     try:
-        return Stamp(**notebook["metadata"]["gdlib"])
-    except (KeyError, TypeError):
+        saved = notebook["metadata"]["gdlib"]
+        return Stamp(**saved | {"cells": dict(line.rsplit(" ", 1) for line in saved["cells"])})
+    except (KeyError, TypeError, ValueError, AttributeError):
         return None
 
 
 def stamped(notebook: Notebook, stamp: Stamp) -> Notebook:
-    return notebook | {"metadata": notebook["metadata"] | {"gdlib": asdict(stamp)}}
+    cells = [f"{name} {mark}" for name, mark in stamp.cells.items()]  # Jupyter would sort a dict
+    saved = asdict(stamp) | {"cells": cells}
+    return notebook | {"metadata": notebook["metadata"] | {"gdlib": saved}}
 
 
 def edition(lesson: Path, solutions: bool) -> Notebook:
