@@ -39,13 +39,14 @@ def compare(name, X, y):
 def main():
     print("| Input | × `Ridge(alpha=0)` | × `LinearRegression` | Extra memory ÷ X |")
     print("|---|---|---|---|")
-    for rows, columns in (10**6, 20), (5 * 10**6, 2), (10**5, 100), (20_000, 400), (1000, 5):
+    for rows, columns in (10**6, 20), (5 * 10**6, 2), (10**5, 100), (20_000, 400), (1000, 5), (30, 1):
         X, y = made_up(rows, columns)
         compare(f"{rows:,} × {columns}", X, y)
     X, y = made_up(10**6, 20)
     compare("1,000,000 × 20, DataFrame", pd.DataFrame(X), pd.Series(y))
     compare("1,000,000 × 20, DataFrame with integers", pd.DataFrame(X).astype({3: int}), y)
     compare("1,000,000 × 20, a perfect fit", X, X.sum(axis=1))
+    compare("1,000,000 × 20, far from zero", X + 1e6, y)
 
     (ours,) = fastest(partial(gdlib.fit, X, y))
     (loop,) = fastest(partial(textbook, X, y, 300), turns=1)

@@ -138,7 +138,9 @@ def distance(case, said):
 def no_minimum(case):
     # Outside the cost's domain, a gradient alone describes some other ground.
     unknowable = not case.with_cost and np.isnan(case.ground.cost(case.end))
-    return case.ground.minimum is None or case.ground.wrong or unknowable
+    if case.ground.minimum is None or case.ground.wrong or unknowable:
+        return True
+    return (case.ground.minimum(case.end) - case.end) @ case.ground.gradient(case.end) > 0
 
 
 def level(case):

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from .bowl import Bowl, size
+from .findings import Finding, Hope, Outcome
 from .inputs import MOST_NUMBERS
 from .rounding import count, number, rounded
 from .setup import Setup
 from .terrain import Terrain
 from .trials import Budget, Rates, Trial, gain, run_longer, search
-from .verdicts import Finding, Hope, Outcome, follows_the_formula
+from .verdicts import follows_the_formula
 
 LEAST_CALLS = 5000  # the budget of even the shortest run
 SPARE_NUMBERS = 500_000  # a trial's path may hold this many, or as many as the run's own
@@ -50,7 +51,7 @@ class Adviser:
         rate = self.setup.learning_rate
         self.rates = reach.rates or (rate, rate)
         self.budget = Budget(max(reach.effort * self.setup.steps, LEAST_CALLS))
-        self.now = Trial.of(terrain, finding.outcome)
+        self.now = Trial.of(terrain, finding)
         self.tried: list[tuple[Trial, str]] = []
 
     def advice(self) -> str:
@@ -166,7 +167,8 @@ class Adviser:
             effect = "does not run away"
         elif self.terrain.noisy:
             effect = "keeps the cost lower" if self.setup.cost else "calms the jitter"
-        return f"{self.no_rate()} {self.instruction(Plan(trial.setup, change))}: that {effect}.".strip()
+        instruction = self.instruction(Plan(trial.setup, change))
+        return f"{self.no_rate()} {instruction}: that {effect}.".strip()
 
     def in_a_thin_valley(self, bowl: Bowl) -> str:
         """No length of run is enough for plain descent."""
@@ -183,7 +185,7 @@ class Adviser:
                 words.append("If the features are not standardized, start there.")
         return " ".join(words).strip()
 
-    def best(self, tried: list[tuple[Trial, str]]) -> tuple[Trial, str]:
+    def best(self, tried: Sequence[tuple[Trial, str]]) -> tuple[Trial, str]:
         """The trial with a clear gain, which is the run itself if none has any."""
         gains = {trial: gain(self.terrain, self.now, trial) for trial, _ in tried}
         most = max((value for value in gains.values() if value > 0), default=np.inf)

@@ -10,6 +10,7 @@ import numpy as np
 from ..descent import Array, Update, momentum_step, plain, walk
 from .advice import Reach
 from .bowl import size, tolerance
+from .findings import Outcome
 from .inputs import (
     MOST_NUMBERS,
     Columns,
@@ -25,7 +26,7 @@ from .mse import MSE
 from .rounding import number
 from .run import Run, examine, with_advice
 from .summary import Summary
-from .verdicts import Outcome, reached
+from .verdicts import reached
 
 THINNEST = 1e-8  # flattest curvature over steepest; below this, six digits are out of reach
 

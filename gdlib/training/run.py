@@ -10,13 +10,14 @@ import numpy as np
 from ..descent import Array, Update, plain
 from .advice import Reach, advise
 from .bowl import size
+from .findings import Finding, Hope, Outcome
 from .guard import guarded, guarded_update
 from .inputs import require_rate, starting_weights, step_count
 from .motion import Motion
 from .rounding import listing, rounded
 from .setup import Setup
 from .terrain import Terrain
-from .verdicts import Finding, Hope, Outcome, judge
+from .verdicts import judge
 
 
 @dataclass(frozen=True, eq=False)

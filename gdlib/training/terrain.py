@@ -88,6 +88,8 @@ class Terrain:
     @cached_property
     def bottom(self) -> Array | None:
         """The minimum that the end of the path lies near, if one can be found."""
+        if self.bowl and len(self.bowl.curvatures) < self.end.size:  # the nearest of many
+            return self.end - self.bowl.errors(self.end) @ self.bowl.directions
         if self.bowl:
             return self.bowl.bottom
         if self.end.size > MOST_MEASURED:
@@ -160,6 +162,10 @@ class Terrain:
 
     def outlook_on_scaling_up(self) -> Outlook:
         return self.outlook(0 * self.end, self.end) if self.end.any() else Outlook.UNKNOWN
+
+    def ridge_behind(self) -> bool:
+        """Does the ground rise anywhere on the way out from zero to the end?"""
+        return any(self.end @ self.slope(self.end / 2**k) > 0 for k in range(1, 10))
 
     @cached_property
     def outlook_ahead(self) -> Outlook:

@@ -8,11 +8,12 @@ import numpy as np
 from ..descent import Array
 from .bowl import size, tolerance
 from .curvature import MOST_MEASURED
+from .findings import Finding, Hope, Outcome
 from .motion import Motion
 from .rounding import rounded
 from .setup import Setup
 from .terrain import Terrain
-from .verdicts import Outcome, judge
+from .verdicts import judge
 
 Rates = tuple[float, float]  # the lowest and the highest that may be named
 
@@ -28,15 +29,17 @@ class Trial:
     outcome: Outcome
     tail: Array  # a few rows from the last quarter of the path, ending with its last
     too_bold: bool  # would a smaller rate be the next thing to try?
+    lost: bool  # has it gone where no reader would want to?
 
     @classmethod
-    def of(cls, terrain: Terrain, outcome: Outcome) -> "Trial":
-        motion = terrain.motion
+    def of(cls, terrain: Terrain, finding: Finding) -> "Trial":
+        motion, outcome = terrain.motion, finding.outcome
         late = motion.last(0.25)
         tail = late[np.linspace(0, len(late) - 1, 15).astype(int)]
         leapt = motion.lengths.max(initial=0) > size(motion.start) / 2
         stranded = outcome in (Outcome.STUCK, Outcome.NEVER_SETTLING) and leapt
-        return cls(terrain.setup, outcome, tail, outcome in OVERSHOT or stranded)
+        lost = outcome is Outcome.DIVERGED or finding.hope is Hope.SLIGHT
+        return cls(terrain.setup, outcome, tail, outcome in OVERSHOT or stranded, lost)
 
     @property
     def rate(self) -> float:
@@ -78,7 +81,7 @@ class Budget:
 
 def judged(setup: Setup, path: Array) -> Trial:
     terrain = Terrain(setup, Motion(path))
-    return Trial.of(terrain, judge(terrain, None).outcome)
+    return Trial.of(terrain, judge(terrain, None))
 
 
 def run_longer(setup: Setup, lengths: list[int], budget: Budget) -> Trial | None:
@@ -161,7 +164,7 @@ def gain(terrain: Terrain, now: Trial, trial: Trial) -> float:
     """
     diverged = now.outcome is Outcome.DIVERGED
     before = terrain.start[None] if diverged else now.tail
-    if trial.outcome is Outcome.DIVERGED or not same_cost(terrain, trial):
+    if trial.lost or not same_cost(terrain, trial):
         return np.nan
     if terrain.noisy:
         return gain_in_noise(terrain, now, trial, before)

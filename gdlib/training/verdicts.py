@@ -3,57 +3,18 @@
 What happened is read from the path. A cause is named only where the terrain shows it.
 """
 
-from dataclasses import dataclass
-from enum import Enum
 
 import numpy as np
 
 from ..descent import Array, plain
 from .bowl import Bowl, size, tolerance
+from .findings import Finding, Hope, Outcome
 from .motion import Motion
 from .rounding import count, distinct, in_words, number, rounded
-from .terrain import Outlook, Terrain
+from .runaways import left_the_cost, no_minimum, runaway
+from .terrain import Terrain
 
 AT_THE_LIMIT = 1e-13  # a rate this close to the limit cannot be told from it
-
-
-class Outcome(Enum):
-    """Each value is the opening of its verdict."""
-
-    CONVERGED = "Converged"
-    CRAWLING = "Still crawling"
-    ZIGZAGGING = "Zigzagging"
-    BOUNCING = "Bouncing"
-    NOT_SETTLED = "Not settled"
-    NOISY = "Noisy"
-    NEVER_SETTLING = "Never settling"
-    STUCK = "Stuck"
-    WRONG_GRADIENT = "Wrong gradient"
-    DIVERGED = "Diverged"
-
-    @property
-    def status(self) -> str:
-        named = {Outcome.CONVERGED: "converged", Outcome.DIVERGED: "diverged"}
-        return named.get(self, "unfinished")
-
-
-class Hope(Enum):
-    """What other settings might do for a run."""
-
-    NONE = "nothing: it has arrived, or the fault is in the code or the cost"
-    SLIGHT = "they are worth naming only if they arrive"
-    FAIR = "they are worth naming if they do better"
-
-
-@dataclass(frozen=True)
-class Finding:
-    outcome: Outcome
-    detail: str
-    hope: Hope = Hope.FAIR
-    place: str = ""  # where it is stuck
-
-    def __str__(self) -> str:
-        return f"{self.outcome.value}{self.place and ' ' + self.place}. {self.detail}"
 
 
 def judge(terrain: Terrain, costs: Array | None) -> Finding:
@@ -167,100 +128,6 @@ def in_an_exact_bowl(terrain: Terrain, bowl: Bowl) -> Finding:
     if rate > 0.75 * bowl.limit and motion.turns.any():
         return Finding(Outcome.ZIGZAGGING, f"The steps overshoot across the valley. {forecast}")
     return Finding(Outcome.CRAWLING, forecast)
-
-
-DOWNHILL = "Check the sign of the gradient, and that the cost has a lowest point."
-
-
-def runaway(terrain: Terrain, costs: Array | None) -> Finding | None:
-    """Diverged, with its cause; or None if the weights have not run away."""
-    motion = terrain.motion
-    if steps_uphill(terrain):
-        detail = "The steps go uphill, with the gradient and not against it. Check the signs in"
-        return Finding(Outcome.DIVERGED, f"{detail} the update.", Hope.NONE)
-    cut_short = motion.steps < terrain.setup.steps
-    thrown = cut_short or thrown_uphill(terrain, costs)
-    if not thrown and not (plunges(terrain) and terrain.outlook_ahead is Outlook.STEEPENS):
-        return None
-    if cut_short and not motion.far_off(1000):
-        if not np.isfinite(terrain.pull).all():
-            return outside(motion.steps, "the gradient")
-        if terrain.setup.update is not plain and terrain.setup.learning_rate < 1e50:
-            detail = f"At step {motion.steps + 1:,} the update gave no usable weights."
-            return Finding(Outcome.DIVERGED, f"{detail} Does it divide by 0?", Hope.SLIGHT)
-    if not thrown or (cut_short and plunges(terrain)):
-        detail = f"The weights run away down a slope that gets ever steeper. {DOWNHILL}"
-        return Finding(Outcome.DIVERGED, detail, Hope.SLIGHT)
-    if motion.zigzags() and motion.growth() > 1:
-        detail = "The steps overshoot by more and more, and the weights run away."
-    elif cut_short:
-        detail = "The steps were so long that the weights ran away."
-    else:
-        detail = f"The steps grew, and the weights ran away: one is {in_words(size(motion.end))}"
-        detail += " from zero."
-    return Finding(Outcome.DIVERGED, detail)
-
-
-def plunges(terrain: Terrain) -> bool:
-    """Does the ground still fall, more steeply than ever, beyond the last step?"""
-    motion = terrain.motion
-    if terrain.noisy or terrain.bowl or not motion.steps or motion.turns[-2:].any():
-        return False
-    last = motion.move(motion.steps - 1)
-    return bool(last @ terrain.pull < last @ terrain.slope(motion.points[-2]) < 0)
-
-
-def steps_uphill(terrain: Terrain) -> bool:
-    motion = terrain.motion
-    if terrain.noisy or not motion.steps or motion.turns.any():
-        return False
-    if not motion.move(0) @ terrain.first_pull > 0:
-        return False
-    longest = int(motion.lengths.argmax())
-    return bool(motion.move(longest) @ terrain.slope(motion.points[longest]) > 0)
-
-
-def thrown_uphill(terrain: Terrain, costs: Array | None) -> bool:
-    """Have growing steps carried the weights far off, to a place higher than their start?"""
-    motion = terrain.motion
-    if costs is not None and motion.steps_grew(10):
-        soared = costs[-1] - costs[0] > 1000 * abs(costs[0])
-        if soared and motion.far_off(3):
-            return True
-    if terrain.bowl and not terrain.noisy:  # nothing in a bowl ever checks a growing swing
-        suspect = motion.steps_grew(8) and motion.growth() > 1.5
-    else:
-        still_growing = motion.zigzags() and motion.growth() > 2 and motion.steps_grew(8)
-        suspect = motion.far_off(10 if still_growing else 100) and motion.steps_grew(8)
-    return suspect and terrain.rise(motion.start, motion.end)[0] > 0
-
-
-def outside(step: int, what: str) -> Finding:
-    detail = f"Step {step:,} left the region where {what} is defined: it is not a number there."
-    return Finding(Outcome.DIVERGED, detail, Hope.SLIGHT)
-
-
-def left_the_cost(terrain: Terrain, costs: Array | None) -> Finding | None:
-    if costs is None or np.isfinite(costs[-1]) or not np.isfinite(costs).any():
-        return None
-    last = int(np.flatnonzero(np.isfinite(costs))[-1])
-    crossed = terrain.edge_between(*terrain.motion.points[last : last + 2])
-    return outside(last + 1, "the cost") if crossed else None
-
-
-def no_minimum(terrain: Terrain) -> Finding | None:
-    if terrain.bowl or terrain.motion.zigzags():
-        return None
-    if terrain.outlook_on_scaling_up() is Outlook.FADES or terrain.outlook_ahead is Outlook.FADES:
-        detail = (
-            "The larger the weights grow, the lower the cost, so there is no minimum ahead. "
-            "A classifier does this when a boundary separates the classes perfectly."
-        )
-        return Finding(Outcome.NEVER_SETTLING, detail, Hope.NONE)
-    if terrain.outlook_ahead is Outlook.FALLS:
-        detail = f"The ground keeps falling, so there is no minimum ahead. {DOWNHILL}"
-        return Finding(Outcome.NEVER_SETTLING, detail, Hope.SLIGHT)
-    return None
 
 
 def standstill(terrain: Terrain) -> Finding | None:
