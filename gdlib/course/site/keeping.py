@@ -70,7 +70,7 @@ class Keeper:
         self.names, self.lesson = names, KeptLesson()
         self.pickled: dict[str, bytes] = {}  # the names that hold plain data, as last kept
         self.reads: dict[str, set[str]] = {}  # the other names, and what each is made from
-        self.answers: set[str] = set()  # the names that the reader sets
+        self.answers: set[str] = set()  # the names that the reader sets, or that follow from them
         self.argument_numbers = count()
 
     def reach(self, names: set[str]) -> set[str]:
@@ -112,27 +112,30 @@ class Keeper:
 
     def run_statement(self, source: str) -> Any:
         value = execute(source, self.names)
-        reads, writes = global_names(source)
+        statement, (reads, writes) = ast.parse(source).body[0], global_names(source)
         reached = self.reach(reads)
-        altered = altered_in_place(ast.parse(source).body[0]) & reads & self.names.keys()
+        altered = altered_in_place(statement) & reads & self.names.keys()
         changed = writes | {n for n in altered if not isinstance(self.names[n], ModuleType)}
-        follows_an_answer = bool(reached & self.answers)
-        self.answers -= writes - reached
+        # A function may also have altered any data that it can reach.
+        touched = (changed | (reached & self.pickled.keys())) & self.names.keys()
+        now = {name: as_plain_data(self.names[name]) for name in sorted(touched)}
+        changed |= {name for name in now if now[name] != self.pickled.get(name)}
 
-        values, as_code = [], set()
-        for name in sorted((changed | (reached & self.pickled.keys())) & self.names.keys()):
-            pickled = as_plain_data(self.names[name])
-            if pickled is not None and pickled == self.pickled.get(name) and name not in writes:
-                continue
-            if pickled is None or follows_an_answer:
-                as_code.add(name)
-                self.reads[name] = reads | self.reads.get(name, set())
-                self.pickled.pop(name, None)
-            else:
-                values.append(Value(name, pickled))
-                self.pickled[name] = pickled
-                self.reads.pop(name, None)
-        if as_code:
-            self.lesson.steps.append(Code(source, reads, as_code))
-        self.lesson.steps += values
+        if reached & self.answers:
+            self.answers |= changed
+            plain = {}
+        else:
+            self.answers -= writes
+            plain = {name: data for name, data in now.items() if data and name in changed}
+        if as_code := changed - plain.keys():
+            is_class = isinstance(statement, ast.ClassDef)
+            self.lesson.steps.append(Code(source, reads, as_code, is_class))
+        for name in as_code:
+            self.reads[name] = reads | self.reads.get(name, set())
+            self.pickled.pop(name, None)
+        for name, data in plain.items():
+            if data != self.pickled.get(name):
+                self.lesson.steps.append(Value(name, data))
+            self.pickled[name] = data
+            self.reads.pop(name, None)
         return value

@@ -15,6 +15,10 @@ from symtable import SymbolTable, symtable
 from tempfile import mkdtemp
 from typing import Any
 
+import gdlib
+
+from .stand_ins import NeedsPandas
+
 CELL_NUMBERS = count(1)
 
 
@@ -66,6 +70,7 @@ class Code:
     source: str
     reads: set[str]
     writes: set[str]
+    is_class: bool = False  # always made: a check may build the lesson's objects to try an answer
 
 
 @dataclass
@@ -95,17 +100,18 @@ def needed(steps: list[Value | Code], source: str) -> list[Value | Code]:
     while wanted != before:
         before = set(wanted)
         for step in steps:
-            if isinstance(step, Code) and step.writes & wanted:
-                wanted |= step.reads
+            if isinstance(step, Code) and (step.is_class or step.writes & wanted):
+                wanted |= step.reads | step.writes
     return [s for s in steps if wanted & (s.writes if isinstance(s, Code) else {s.name})]
 
 
 @dataclass
 class KeptLesson:
-    """Its steps in order, and the source of the files beside it that it imports."""
+    """Its steps in order, the files beside it that it imports, and the tables that it names."""
 
     steps: list[Step] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
+    tables: dict[str, bytes] = field(default_factory=dict)
 
     def to_bytes(self) -> bytes:
         return gzip.compress(pickle.dumps(self, protocol=5), compresslevel=6, mtime=0)
@@ -120,6 +126,16 @@ class KeptLesson:
         if lesson.files:
             sys.path.insert(0, str(folder))
         return lesson
+
+    def replace_load(self) -> None:
+        """Make gdlib.load work without pandas, for this lesson's tables."""
+
+        def load(name: str) -> Any:
+            if name not in self.tables:
+                raise NeedsPandas(f"This lesson has no table called {name!r}.")
+            return pickle.loads(self.tables[name])
+
+        vars(gdlib)["load"] = load
 
     @property
     def editors(self) -> dict[str, Editor]:

@@ -11,6 +11,8 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
+from ..lessons import Refusal
+
 # The wheel's ABI must match the Pyodide release, so these three change together.
 PYODIDE = "pyodide@314.0.8"
 NUMPY = "numpy==2.6.0"
@@ -23,21 +25,17 @@ SCRIPTS = Path(__file__).parent / "node"
 NEEDS_NODE = "Install Node.js, which brings npm. On Debian or Ubuntu: sudo apt install npm"
 
 
-class SiteError(Exception):
-    """The site cannot be built. The message says why, and what to do."""
-
-
 def run_tool(purpose: str, program: str, *arguments: str | Path, given: str = "") -> str:
-    """What a program prints, or a SiteError with its complaint."""
+    """What a program prints, or a Refusal with its complaint."""
     path = shutil.which(program)
     if path is None:
-        raise SiteError(f"{program} is needed to {purpose}, and was not found. {NEEDS_NODE}")
+        raise Refusal(f"{program} is needed to {purpose}, and was not found. {NEEDS_NODE}")
     done = subprocess.run(
         [path, *arguments], input=given, capture_output=True, encoding="utf-8", errors="replace"
     )
     if done.returncode:
         complaint = "\n".join(done.stderr.strip().splitlines()[-8:])
-        raise SiteError(f"could not {purpose}. {Path(path).name} said:\n{complaint}")
+        raise Refusal(f"could not {purpose}. {Path(path).name} said:\n{complaint}")
     return done.stdout
 
 

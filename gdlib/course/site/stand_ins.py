@@ -6,7 +6,22 @@ from typing import Any
 import numpy as np
 
 
-class Column(np.ndarray):
+class NeedsPandas(AttributeError):
+    """Something was asked of a table that only pandas can do."""
+
+
+class StandIn:
+    to_numpy: Any
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "values":
+            return self.to_numpy()
+        raise NeedsPandas(
+            f"A table's .{name} would need pandas, which this page lacks. Use .to_numpy() first."
+        )
+
+
+class Column(np.ndarray, StandIn):
     """In place of a Series."""
 
     name: Any = None
@@ -31,11 +46,7 @@ def column(values: np.ndarray, name: Any) -> Column:
     return named
 
 
-class NeedsPandas(AttributeError):
-    """Something was asked of a table that only pandas can do."""
-
-
-class Table:
+class Table(StandIn):
     """In place of a DataFrame. It gives its columns, its rows and its numbers."""
 
     def __init__(self, values: dict[Any, np.ndarray]) -> None:
@@ -60,8 +71,3 @@ class Table:
 
     def to_numpy(self, dtype: Any = None) -> np.ndarray:
         return np.asarray(np.column_stack(list(self._values.values())), dtype)
-
-    def __getattr__(self, name: str) -> Any:
-        raise NeedsPandas(
-            f"A table's .{name} needs pandas, which this page lacks. Use .to_numpy() first."
-        )

@@ -1,7 +1,7 @@
 // Start Python, with NumPy and gdlib. For use in a worker.
 
 export async function download(address) {
-  const response = await fetch(address);
+  const response = await fetch(address, { cache: "no-cache" }); // a lesson may be corrected
   if (!response.ok) throw new Error(`${address} gave ${response.status}`);
   return new Uint8Array(await response.arrayBuffer());
 }

@@ -1,0 +1,90 @@
+"""How soon the site is live, and how each lab follows a drag: python benchmarks/site.py [FOLDER]
+
+FOLDER is a site that has been built. Without one, the course is built and the build is timed.
+"""
+
+import gzip
+import json
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import unquote
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from site_browser import chromium, served, settled, wait_for_python  # noqa: E402
+
+from gdlib.course.lessons import lessons  # noqa: E402
+from gdlib.course.site.build import build  # noqa: E402
+
+# Moves a slider on every refresh of the screen for 2 s, and counts the new pictures.
+DRAG = """slider => new Promise(resolve => {
+  const layers = () => [...slider.closest('.lab').querySelectorAll('.gdlib-marks')];
+  const began = performance.now();
+  let last = layers()[0].firstChild, frames = 0, moves = 0;
+  (function move() {
+    if (layers()[0].firstChild !== last) frames++;
+    last = layers()[0].firstChild;
+    slider.value = slider.max * (0.2 + 0.6 * (moves++ * 0.13 % 1));
+    slider.dispatchEvent(new Event('input', {bubbles: true}));
+    performance.now() - began < 2000 ? requestAnimationFrame(move) : resolve(frames / 2);
+  })();
+})"""
+
+
+def frames_a_second(lab, slider):
+    if not slider.count():
+        return "–"
+    frames = slider.first.evaluate(DRAG)
+    lab.get_by_role("button", name="Reset").click()
+    settled(lab)
+    return f"{frames:.0f}"
+
+
+def solve_everything(page):
+    """So that the labs that run on an answer have something to run."""
+    for editor in page.locator(".editor:has(.editor-check)").all():
+        solution = editor.locator("xpath=following::details[summary='Solution'][1]//pre")
+        editor.locator("textarea").fill(solution.last.text_content())
+        editor.get_by_role("button", name="Check").click()
+        page.wait_for_selector("[data-state=running]", state="detached")
+
+
+def measure(browser, root, folder, name):
+    page, fetched = browser.new_context(viewport={"width": 1280, "height": 720}).new_page(), set()
+    page.context.on("request", lambda request: fetched.add(unquote(request.url)[len(root) :]))
+    began = time.perf_counter()
+    page.goto(f"{root}{name}.html")
+    labs = page.locator(".lab").all()
+    wait_for_python(page)
+    for lab in labs[:1]:
+        lab.get_by_role("button", name="Reset").click()
+        settled(lab)
+    live = time.perf_counter() - began
+    size = sum(len(gzip.compress((folder / file).read_bytes(), 6)) for file in fetched) / 1e6
+    solve_everything(page)
+    for number, lab in enumerate(labs, 1):
+        lab.scroll_into_view_if_needed()
+        step = frames_a_second(lab, lab.get_by_role("slider", name="step", exact=True))
+        first = frames_a_second(lab, lab.get_by_role("slider"))
+        start = f"{live:.1f} | {size:.1f}" if number == 1 else " | "
+        print(f"| {name.partition('_')[0]} | {number} | {start} | {first} | {step} |", flush=True)
+    page.context.close()
+
+
+def main(folder):
+    if not folder.exists():
+        began = time.perf_counter()
+        build(folder, lessons())
+        print(f"Built in {time.perf_counter() - began:.0f} s.\n")
+    names = [each["name"] for each in json.loads((folder / "_lessons/index.json").read_bytes())]
+    print("| Page | Lab | Live in (s) | MB, gzipped | First slider (frames/s) | Step (frames/s) |")
+    print("|---|---|---|---|---|---|")
+    with served(folder) as root, chromium() as browser:
+        for name in ["index", *names]:
+            measure(browser, root, folder, name)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1] if sys.argv[1:] else f"{scratch}/site").resolve())

@@ -1,0 +1,73 @@
+"""Have Sphinx write the pages, with formulas that need no script and no other server."""
+
+import json
+from html import escape
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.docutils import docutils_namespace, patch_docutils
+
+from .packages import KATEX, SCRIPTS, npm_package, run_tool
+
+HERE = Path(__file__).parent
+SETTINGS = {
+    "project": "Gradient descent",
+    "language": "en",
+    "extensions": ["myst_nb", __name__],
+    "nb_execution_mode": "off",
+    "nb_merge_streams": True,
+    "myst_enable_extensions": ["amsmath", "dollarmath", "strikethrough"],
+    "myst_dmath_double_inline": True,
+    "myst_heading_anchors": 4,
+    "myst_update_mathjax": False,
+    "smartquotes_action": "q",  # leave ... and -- as they are typed
+    "suppress_warnings": ["myst.header", "myst.strikethrough", "misc.highlighting_failure"],
+    "html_theme": "theme",
+    "html_theme_path": [str(HERE)],
+    "html_math_renderer": "katex",
+    "html_copy_source": False,
+    "html_use_index": False,
+    "html_permalinks_icon": "#",
+}
+
+
+def set_formulas(app: Sphinx, page: nodes.document, name: str) -> None:
+    formulas = list(page.findall(lambda node: isinstance(node, nodes.math | nodes.math_block)))
+    if formulas:
+        asked = [[formula.astext(), isinstance(formula, nodes.math_block)] for formula in formulas]
+        script = [SCRIPTS / "katex.mjs", npm_package(KATEX)]
+        rendered = run_tool("set the formulas", "node", *script, given=json.dumps(asked))
+        for formula, html in zip(formulas, json.loads(rendered), strict=True):
+            formula.parent.replace(formula, nodes.raw("", html, format="html"))
+
+
+def keep_picture_addresses(app: Sphinx, page: nodes.document) -> None:
+    """A lesson's pictures are in place already, so Sphinx need not look for them."""
+    for image in list(page.findall(nodes.image)):
+        source, alt = escape(image["uri"]), escape(image.get("alt", ""))
+        tag = f'<img class="still" src="{source}" alt="{alt}">'
+        image.replace_self(nodes.raw("", tag, format="html"))
+
+
+def unlink(app: Sphinx, env: Any, link: nodes.Element, text: nodes.Element) -> nodes.Element:
+    """A link to a lesson or a document that is not on this site becomes its text."""
+    return text
+
+
+def setup(app: Sphinx) -> None:
+    app.add_html_math_renderer("katex", (lambda *_: None, None), (lambda *_: None, None))
+    app.connect("doctree-read", keep_picture_addresses, priority=100)
+    app.connect("doctree-resolved", set_formulas)
+    app.connect("missing-reference", unlink)
+
+
+def write_html(source: Path, target: Path, context: dict[str, Any]) -> str:
+    """Make a page of each notebook and Markdown file in `source`. Return Sphinx's warnings."""
+    settings, warnings = SETTINGS | {"html_context": context}, StringIO()
+    doctrees = source.with_name("doctrees")
+    with patch_docutils(), docutils_namespace():
+        Sphinx(source, None, target, doctrees, "html", settings, None, warnings).build()
+    return warnings.getvalue().replace(f"{source}/", "")

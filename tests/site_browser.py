@@ -1,0 +1,85 @@
+"""A built site in a headless browser, for the tests and the benchmarks."""
+
+import os
+import shutil
+from contextlib import contextmanager
+from threading import Thread
+
+import pytest
+from filelock import FileLock
+from playwright.sync_api import sync_playwright
+
+from gdlib.course.lessons import lessons
+from gdlib.course.site.build import build
+from gdlib.course.site.command import server_for
+from gdlib.course.site.packages import npm_package
+
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+]
+PATIENCE = 90_000  # milliseconds, for a busy machine
+
+
+def require(*programs):
+    for program in programs:
+        if not shutil.which(program):
+            stop = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
+            stop(f"{program} is not on the PATH")
+
+
+def whole_site(tmp_path_factory):
+    """The whole course, built once however many processes run the tests."""
+    require("npm")
+    shared = tmp_path_factory.getbasetemp()
+    folder = (shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared) / "whole" / "site"
+    with FileLock(folder.parent.with_suffix(".lock")):
+        if not folder.exists():
+            build(folder, lessons())
+    return folder
+
+
+@contextmanager
+def served(folder):
+    """Yield the site's address. It is below the server's root, as it is on most hosts."""
+    with server_for(folder.parent) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/{folder.name}/"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def chromium():
+    require("chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+        yield browser
+        browser.close()
+
+
+def wait_for_python(page):
+    page.wait_for_selector("body[data-python=ready]", timeout=PATIENCE)
+
+
+def settled(lab):
+    """Wait for a lab to show its latest settings, and return its verdict."""
+    lab.page.wait_for_function(
+        "lab => lab.ariaBusy !== 'true'", arg=lab.element_handle(), timeout=PATIENCE
+    )
+    return lab.get_by_role("status", include_hidden=True).text_content()
+
+
+def serious_violations(page):
+    """What axe-core finds, as each rule's name with the elements that break it."""
+    page.evaluate((npm_package("axe-core@4.14.1") / "axe.min.js").read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
+    return {
+        rule["id"]: [node["html"][:200] for node in rule["nodes"]]
+        for rule in found
+        if rule["impact"] in ("serious", "critical")
+    }
