@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 from ..descent import Array
 from .rounding import rounded
 
+SHARES = np.r_[0.2:0.9:0.01, 0.9:1:0.002, 1]  # of the limit; a thin valley wants nearly all of it
+
 
 def size(weights: ArrayLike) -> float:
     """The largest of the weights, whatever its sign."""
@@ -72,7 +74,9 @@ class Bowl:
 
     def rate_that_arrives(self, start: Array, steps: int, low: float, high: float) -> float | None:
         """The roundest from `low` to `high`, and of those the quickest; or None."""
-        choices = min(self.limit, high) * np.linspace(0.2, 1, 81)
+        choices = min(self.limit * (1 - 1e-6), high) * SHARES
+        if not self.arrives(start, choices, steps).any():
+            return None
         for digits in 1, 2, 3:
             unit = 10.0 ** (np.floor(np.log10(choices)) + 1 - digits)
             rates = np.unique(np.floor(choices / unit + 1e-9) * unit)

@@ -1,5 +1,6 @@
 """Fit a linear model by gradient descent."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from textwrap import fill
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..descent import Array, Update, momentum_step, plain, walk
+from ..models import mse_gradient
 from .advice import Reach
 from .bowl import size, tolerance
 from .findings import Outcome
@@ -175,11 +177,11 @@ def self_tuned(mse: MSE, start: Array, steps: int | None, standardize: bool) -> 
     """Descend until the weights are least squares."""
     if not standardize and mse.bowl.curvatures[-1] < THINNEST * mse.bowl.curvatures[0]:
         raise too_thin("The columns are far from zero or differ in scale: use standardize=True.")
-    update = partial(tuned_momentum, mse.X)
+    gradient, update = partial(mse_gradient, X=mse.X, y=mse.y), partial(tuned_momentum, mse.X)
     if steps is None:
-        path = until_rounding_stops_it(mse, start, update)
+        path = until_rounding_stops_it(gradient, start, update, mse.best)
     else:
-        path = walk(mse.gradient, start, 1, steps, update)
+        path = walk(gradient, start, 1, steps, update)
     too_far = np.abs(path - mse.best).max(axis=1) > tolerance(start, mse.best)
     if steps is not None and (too_far[-1] or not has_six_digits(mse, path[-1])):
         raise ValueError(
@@ -193,13 +195,13 @@ def self_tuned(mse: MSE, start: Array, steps: int | None, standardize: bool) -> 
     return Run(path, mse.cost(path), "converged", verdict, Outcome.CONVERGED)
 
 
-def until_rounding_stops_it(mse: MSE, start: Array, update: Update) -> Array:
+def until_rounding_stops_it(gradient: Callable, start: Array, update: Update, best: Array) -> Array:
     """Walk in ever longer legs. With exact arithmetic, one step for each weight would do."""
-    legs, steps, last = [start[None]], min(len(start), 20), np.inf
-    scale = size(mse.best) or size(start)
+    legs, steps, last = [start[None]], min(len(start), 25), np.inf
+    scale = size(best) or size(start)
     while 2 * steps * len(start) <= MOST_NUMBERS:
-        legs.append(walk(mse.gradient, legs[-1][-1], 1, steps, update)[1:])
-        error = size(legs[-1][-1] - mse.best)
+        legs.append(walk(gradient, legs[-1][-1], 1, steps, update)[1:])
+        error = size(legs[-1][-1] - best)
         if error <= 1e-14 * scale or last / 2 < error <= 1e-10 * scale:
             break
         steps, last = 2 * steps, error

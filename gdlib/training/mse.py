@@ -1,7 +1,7 @@
 """The mean squared error of a linear model, as fast for a million rows as for ten.
 
 The table is boiled down to one stand-in row for each weight. Their MSE differs from the whole
-table's by a constant, so they have the same gradient everywhere, and descent runs on them.
+table's by a constant, so they have the same gradient everywhere.
 """
 
 from dataclasses import dataclass
@@ -74,8 +74,13 @@ class MSE:
     def hessian(self) -> Array:
         return 2 * self.root.T @ self.root
 
+    @cached_property
+    def gradient_at_zero(self) -> Array:
+        return mse_gradient(np.zeros_like(self.best), self.X, self.y)
+
     def gradient(self, weights: Array) -> Array:
-        return mse_gradient(weights, self.X, self.y)
+        """It changes at a steady rate, so one product gives it. A lab's long runs feel that."""
+        return self.gradient_at_zero + self.hessian.dot(weights)
 
     def cost(self, weights: Array) -> Array:
         """For one set of weights, or for a whole path of them."""

@@ -23,8 +23,8 @@ def blocks(data: Columns, centre: Array) -> Iterator[tuple[Array, Array]]:
     *parts, label = data.parts
     by_row = parts[0].flags.c_contiguous and parts[0].shape[1] > 4
     order: Literal["C", "F"] = "C" if by_row else "F"
-    height = min(len(data), 2000 if by_row else 16_000)
     as_they_are = can_be_multiplied(data) and not centre[:-1].any()
+    height = min(len(data), 2000 if by_row and not as_they_are else 16_000)
     features = np.empty((0 if as_they_are else height, len(centre) - 1), order=order)
     shift = centre[None, :-1]
     if by_row and height < len(data):  # one long subtraction beats many short ones
@@ -63,10 +63,12 @@ def moments(data: Columns, centre: Array) -> tuple[Array, Array]:
     """The mean of each column, and the covariance of each pair (dividing by n)."""
     d = len(centre) - 1
     sums = np.zeros((d + 2, d + 1))  # of products: each feature, the label and 1, by each column
-    for x, y in blocks(data, centre):
+    for x, (y, ones) in blocks(data, centre):
         sums[:d, :d] += x.T @ x
-        sums[d:, :d] += y @ x
-        sums[d:, d] += y @ y[0]
+        sums[d, :d] += y @ x
+        sums[d, d] += y @ y
+        sums[-1, :d] += ones @ x
+        sums[-1, d] += ones @ y
     sums[:d, d] = sums[d, :d]
     products, offset = sums[:-1] / len(data), sums[-1] / len(data)
     if not np.isfinite(products).all():

@@ -3,7 +3,6 @@
 What happened is read from the path. A cause is named only where the terrain shows it.
 """
 
-
 import numpy as np
 
 from ..descent import Array, plain
