@@ -1,177 +1,159 @@
-"""Mark an exercise. The exercises themselves are declared in the exercises folder."""
+"""Mark an answer and, if it is wrong, find the most useful true thing to say about it."""
 
 import re
-from collections.abc import Callable
-from copy import deepcopy
+from dataclasses import replace
 from difflib import get_close_matches
-from inspect import signature
 from typing import Any
 
 import numpy as np
 
-from ..training.inputs import Array
-from ..training.rounding import listing
+from . import habits
+from .attempt import Attempt
+from .budget import Endless
+from .examples import constant_factor, counterexample, missing_end, what_is_right
 from .exercise import Exercise
 from .exercises import EXERCISES
-from .feedback import NOT_TRIED, Feedback, State, explain, untried
+from .feedback import NOT_TRIED, RIGHT, Fault, Feedback, of_error, untried, wrong
+from .pointing import pointer
+from .results import as_numbers
+from .search import repair
+from .source import Program, file_of
+from .target import target_of
+from .values import check_value
 
-NO_RETURN = "Your function gives back None. Does it end with a return? Printing is not enough."
-CHANGES = "Your function changes the array that it is given. Work on a copy, or build a new one."
-STRAY_DIMENSION = (
-    " Look for an array in place of one number, * in place of @, or a column, shape (n, 1), "
-    "in place of a flat array."
-)
-TYPOS = {
-    r"for \^|bitwise_xor": "Python writes a power as **, not ^.",
-    "'(int|float)' object is not callable": "To multiply a bracket, put * in front of it.",
-}
+# The words for these errors already say what is wrong, so there is nothing to search for.
+PLAIN_ERRORS = """
+    caret number-called array-called square-call not-called no-such-method name-never-set
+    no-first-value missing-package number-looped calls-itself out-of-memory array-for-list
+"""
 
 
 @np.errstate(all="ignore")
 def check(name: str | Exercise, answer: Any) -> Feedback:
-    """Try `answer` on small inputs and, if it is wrong, name the slip that would explain it."""
-    if not isinstance(name, Exercise) and name not in EXERCISES:
-        closest = get_close_matches(str(name), EXERCISES, n=1, cutoff=0)[0]
-        raise ValueError(f"There is no exercise called {name!r}. Did you mean {closest!r}?")
-    exercise = name if isinstance(name, Exercise) else EXERCISES[name]
+    """Try `answer` on an exercise, given by its name or as an Exercise of your own."""
+    exercise = exercise_called(name)
     if untried(answer):
         return NOT_TRIED
-    if exercise.cases and not callable(answer):
-        return Feedback(
-            State.WRONG, "Pass the function itself: its name, with no brackets after it."
+    if not exercise.cases:
+        return check_value(exercise, answer)
+    target = target_of(exercise)
+    if not callable(answer):
+        return wrong(
+            "not-a-function", "Pass the function itself: its name, with no brackets after it."
         )
-    try:
-        fault = (function_fault if exercise.cases else value_fault)(exercise, answer)
-    except Exception as error:
-        hints = [
-            hint for text, hint in (exercise.errors | TYPOS).items() if re.search(text, str(error))
-        ]
-        unfinished = "ellipsis" in str(error)  # arithmetic on a ... that is still there
-        fault = NOT_TRIED.message if unfinished else " ".join([explain(error), *hints])
-    if fault == NOT_TRIED.message:
+    if fault := habits.wrong_count(answer, exercise):
+        return wrong(*fault)
+    attempt = Attempt(answer, target)
+    attempt.run(target.cases[: target.count])
+    is_right_so_far = attempt.first_failure() is None
+    if is_right_so_far:
+        attempt.run(target.cases[target.count :])
+    attempt.printed.pass_on()
+    if untried(attempt.results):
         return NOT_TRIED
-    return Feedback(State.WRONG if fault else State.RIGHT, fault or "Right.")
+    if exercise.without:
+        called = list(attempt.budgets[0].called)
+        if fault := habits.borrowed_answer(answer, exercise, called, attempt.program):
+            return wrong(*fault)
+    if is_right_so_far:
+        return last_look(attempt)
+    return diagnose_error(attempt, attempt.error) if attempt.error else diagnose_results(attempt)
 
 
-def as_numbers(result: Any) -> Array | None:
-    try:
-        return None if result is None else np.asarray(result, dtype=float)
-    except (TypeError, ValueError):
-        return None
+def exercise_called(name: str | Exercise) -> Exercise:
+    if isinstance(name, Exercise):
+        return name
+    if not isinstance(name, str):
+        raise ValueError('Give the exercise first, and then the answer: check("name", answer).')
+    if name not in EXERCISES:
+        closest = get_close_matches(name, EXERCISES, n=1, cutoff=0)[0]
+        raise ValueError(f"There is no exercise called {name!r}. Did you mean {closest!r}?")
+    return EXERCISES[name]
 
 
-def same(result: Any, expected: Any, tolerance: float) -> bool:
-    got, wanted = as_numbers(result), np.asarray(expected, dtype=float)
-    if got is None or (got.shape != wanted.shape and not got.size == wanted.size == 1):
-        return False
-    dust = 1e-9 * np.abs(wanted[np.isfinite(wanted)]).max(initial=0)
-    return np.allclose(got, wanted, rtol=tolerance, atol=dust, equal_nan=True)
+def only_line(program: Program) -> str | None:
+    """In an answer of one line, any slip is in that line."""
+    return program[1].quote if len(program) == 2 else None
 
 
-def shown(value: Any) -> str:
-    if callable(value):
-        return str(value.__doc__)
-    if isinstance(value, bool | np.bool_):
-        return str(value)
-    numbers = None if isinstance(value, str) else as_numbers(value)
-    return repr(value)[:60] if numbers is None else listing(numbers)
+def last_look(attempt: Attempt) -> Feedback:
+    """What can still be wrong with an answer that gets the ordinary cases right."""
+    if attempt.changes_input:
+        words = (
+            "Your function changes the array that it is given. Work on a copy, or build a new one."
+        )
+        return wrong("changes-input", words)
+    k = attempt.first_failure()
+    if k is None:
+        return RIGHT
+    if fault := habits.replaced_input(attempt.unused, attempt.program):
+        return wrong(*fault)
+    trap = attempt.target.exercise.traps[k - attempt.target.count]
+    if attempt.error and k == len(attempt.results):
+        said = of_error(attempt.error, file_of(attempt.answer))
+        return replace(said, message=f"{said.message}\n{trap.message}")
+    return wrong(trap.name, trap.message, only_line(attempt.program))
 
 
-def value_fault(exercise: Exercise, answer: Any) -> str | None:
-    if same(answer, exercise.right, exercise.tolerance):
-        return None
-    for _, message, slip in exercise.slips:
-        if same(answer, slip, exercise.tolerance):
-            return message
-    numbers, count = as_numbers(answer), np.size(exercise.right)
-    if numbers is None or numbers.size != count:
-        return f"The answer is {'one number' if count == 1 else f'a list of {count} numbers'}."
-    if count > 1:
-        wrong = np.argmin(np.isclose(numbers.ravel(), exercise.right, rtol=exercise.tolerance))
-        return f"Number {wrong + 1} in your list is not right. Work that one through again."
-    return f"It is not {shown(answer)}. Open the hint, and work it through one step at a time."
+def misplaced_input(attempt: Attempt) -> Fault | None:
+    answer, program = attempt.answer, attempt.program
+    return (
+        habits.wrong_order(answer, attempt.target.exercise, program)
+        or habits.lessons_data(answer, attempt.unused, program)
+        or habits.replaced_input(attempt.unused, program)
+    )
 
 
-def function_fault(exercise: Exercise, answer: Callable) -> str | None:
-    try:
-        signature(answer).bind(*exercise.cases[0])
-    except TypeError:
-        return f"Your function must take {len(exercise.cases[0])} inputs, as in the starter cell."
-    inputs = [deepcopy(case) for case in exercise.cases]
-    results = [exercise.observe(answer, *case) for case in inputs]
-    results = [list(result) if hasattr(result, "__next__") else result for result in results]
-    if untried(results):
-        return NOT_TRIED.message
-    if any(result is None for result in results):
-        return NO_RETURN
-    if any(map(callable, results)):
-        return "You return a function without calling it. Are the brackets missing, as in .mean()?"
-    for _, message, holds in exercise.rules:
-        if any(not holds(got, *case) for got, case in zip(results, exercise.cases, strict=True)):
-            return message
-    if exercise.right is not None and not behaves_like(exercise.right, results, exercise):
-        return diagnose(exercise, results)
-    for before, after in zip(exercise.cases, inputs, strict=True):
-        if exercise.keeps_input and not np.allclose(before[-1], after[-1], rtol=1e-12):
-            return CHANGES
-    for _, message, case in exercise.traps:
-        if not same(answer(*deepcopy(case)), exercise.right(*case), exercise.tolerance):
-            return message
+def diagnose_error(attempt: Attempt, error: BaseException) -> Feedback:
+    said = of_error(error, file_of(attempt.answer))
+    if said is NOT_TRIED or said.slip in PLAIN_ERRORS.split():
+        return said
+    if fault := misplaced_input(attempt):
+        return replace(wrong(*fault), error=error)
+    if fault := pointer(repair(attempt), attempt.program):
+        cause = "" if fault.line == said.line else f"The cause is in `{fault.line}`. "
+        slip = said.slip if isinstance(error, Endless) else fault.slip
+        message = f"{said.message}\n{cause}{fault.words}"
+        return replace(said, message=message, slip=slip, line=fault.line)
+    errors = attempt.target.exercise.errors
+    hints = [hint for pattern, hint in errors.items() if re.search(pattern, str(error))]
+    return replace(said, message=" ".join([said.message, *hints]))
+
+
+def diagnose_results(attempt: Attempt) -> Feedback:
+    results, target, program = attempt.results, attempt.target, attempt.program
+    if fault := (
+        habits.not_a_result(results, program, printed=attempt.printed.tell() > 0)
+        or known_slip(attempt)
+        or misplaced_input(attempt)
+    ):
+        return wrong(*fault)
+    rules = (target.broken_rule(result, k) for k, result in enumerate(results))
+    rule = next((Fault(rule.name, rule.message) for rule in rules if rule), None)
+    symptom = (
+        rule
+        or constant_factor(results, target)
+        or missing_end(results, target)
+        or habits.ignored_input(attempt.unused)
+    )
+    opening = symptom.words if symptom else ""
+    if fault := pointer(repair(attempt), program) or habits.loose_end(program):
+        return wrong(rule.slip if rule else fault.slip, fault.words, fault.line, opening)
+    if rule:
+        return wrong(rule.slip, rule.words, only_line(program))
+    example = counterexample(results, target)
+    words, line = what_is_right(attempt)
+    return wrong(
+        symptom.slip if symptom else "unexplained",
+        f"{words} {example}".strip(),
+        line or only_line(program),
+        opening,
+    )
+
+
+def known_slip(attempt: Attempt) -> Fault | None:
+    target, numbers = attempt.target, list(map(as_numbers, attempt.results))
+    for slip, results in zip(target.exercise.slips, target.slips, strict=True):
+        if all(map(target.same, numbers, results)):
+            return Fault(slip.name, slip.message, only_line(attempt.program))
     return None
-
-
-def behaves_like(function: Callable, results: list, exercise: Exercise) -> bool:
-    pairs = zip(results, exercise.cases, strict=True)
-    return all(
-        same(got, exercise.observe(function, *deepcopy(case)), exercise.tolerance)
-        for got, case in pairs
-    )
-
-
-def diagnose(exercise: Exercise, results: list) -> str:
-    """A known slip if one gives the same results; otherwise the smallest case that fails."""
-    for message, slip in (
-        {s.message: s.answer for s in exercise.slips} | usual_slips(exercise)
-    ).items():
-        if behaves_like(slip, results, exercise):
-            return message
-    got, case = next(
-        (got, case)
-        for got, case in zip(results, exercise.cases, strict=True)
-        if not same(got, exercise.right(*case), exercise.tolerance)
-    )
-    expected, names = exercise.right(*case), signature(exercise.right).parameters
-    given = ", ".join(f"{name} = {shown(value)}" for name, value in zip(names, case, strict=True))
-    message = f"With {given}, the answer is {shown(expected)}, but yours is {shown(got)}."
-    numbers = as_numbers(got)
-    if numbers is not None and numbers.shape != np.shape(expected):
-        if np.ndim(expected) == 0:
-            return f"{message} It should be one number. Is a mean or a sum missing?"
-        message += f" Its shape is {numbers.shape}, and should be {np.shape(expected)}."
-        if numbers.ndim == 2 and np.ndim(expected) == 1:
-            message += STRAY_DIMENSION
-    return message
-
-
-def usual_slips(exercise: Exercise) -> dict[str, Callable]:
-    """Mistakes that any formula invites: a sign, a 2, a sum in place of a mean."""
-
-    def rows(*case: Any) -> int:
-        return len(case[-1]) if isinstance(case[-1], np.ndarray) else 1
-
-    def times(factor: Callable) -> Callable:
-        return lambda *case: factor(*case) * np.asarray(exercise.right(*case), dtype=float)
-
-    n = rows(*exercise.cases[0])
-    return {
-        "Your answer has the right size but the wrong sign. Look for a lost minus, or a "
-        "subtraction that is the wrong way round.": times(lambda *_: -1),
-        "Your answer is exactly twice the right one. Is there a 2 too many?": times(lambda *_: 2),
-        "Your answer is exactly half the right one. Is a 2 missing, or cancelled twice?": times(
-            lambda *_: 0.5
-        ),
-        f"Your answer is exactly {n} times too large, and there are {n} rows: did you sum "
-        "where you meant to average?": times(rows),
-        f"Your answer is exactly {n} times too small, and there are {n} rows: did you divide "
-        "a mean by the number of rows again?": times(lambda *case: 1 / rows(*case)),
-    }

@@ -95,7 +95,7 @@ def fault_in(exercise: Exercise) -> str | None:
     if any(callable(slip.answer) != bool(cases) for slip in exercise.slips):
         return "each slip needs a wrong answer of the same kind as the right one."
     if not cases:
-        if callable(right) or exercise.rules:
+        if callable(right):
             return "a function needs cases to be tried on, such as cases=[(3,), (5,)]."
         if as_numbers(right) is None:
             return "the right answer must be a number, a list of numbers or a function."

@@ -1,13 +1,13 @@
 """What a check says back to the reader."""
 
-import linecache
+import re
 from dataclasses import dataclass
 from enum import Enum
-from textwrap import fill, shorten
-from traceback import walk_tb
-from typing import Any
+from textwrap import fill
+from typing import Any, NamedTuple
 
-from .source import in_library
+from .budget import Endless
+from .errors import in_words, line_of
 
 
 class State(Enum):
@@ -26,6 +26,7 @@ class Feedback:
     message: str
     slip: str | None = None  # a short, stable name for the kind of mistake
     line: str | None = None  # the learner's line that the message points at
+    error: BaseException | None = None  # what the answer raised
 
     @property
     def ok(self) -> bool:
@@ -35,16 +36,35 @@ class Feedback:
         return self.ok
 
     def __repr__(self) -> str:
-        return "\n".join(fill(line, 88) for line in self.message.splitlines())
+        return "\n".join(wrapped(line) for line in self.message.splitlines())
 
 
+def wrapped(text: str) -> str:
+    """Lines of 88 characters, with no break inside a piece of code."""
+    joined = re.sub("`[^`]*`", lambda code: code[0].replace(" ", "\0"), text)
+    return fill(joined, 88, break_long_words=False, break_on_hyphens=False).replace("\0", " ")
+
+
+RIGHT = Feedback(State.RIGHT, "Right.")
 NOT_TRIED = Feedback(
     State.NOT_TRIED, "Not tried yet. Replace the ... with your answer and run this again."
 )
 
 
-def wrong(slip: str, message: str, line: str | None = None) -> Feedback:
-    return Feedback(State.WRONG, message, slip, line)
+class Fault(NamedTuple):
+    """Something that was found wrong with an answer."""
+
+    slip: str
+    words: str
+    line: str | None = None
+
+
+def wrong(slip: str, words: str, line: str | None = None, opening: str = "") -> Feedback:
+    return Feedback(State.WRONG, f"{opening}\n{look_at(line)}{words}".strip(), slip, line)
+
+
+def look_at(line: str | None) -> str:
+    return f"Look at `{line}`. " if line else ""
 
 
 def untried(value: Any) -> bool:
@@ -56,14 +76,18 @@ def untried(value: Any) -> bool:
     return value is ... or isinstance(value, list | tuple | set) and any(map(untried, value))
 
 
+def of_error(error: BaseException, file: str | None = None) -> Feedback:
+    """What to say of an error, at the last line that it passed through in the learner's file."""
+    if isinstance(error, TypeError | AttributeError | ValueError) and "ellipsis" in str(error):
+        return NOT_TRIED  # arithmetic on a ... that is still there
+    slip, words = in_words(error, file)
+    line = line_of(error, file)
+    is_missing = isinstance(error, ImportError | MemoryError) or type(error) is NameError
+    state = State.COULD_NOT_RUN if is_missing or isinstance(error, Endless) else State.WRONG
+    words = words if line else re.sub("^It ", "Your code ", words)
+    return Feedback(state, look_at(line) + words, slip, line, error)
+
+
 def explain(error: BaseException) -> str:
-    """The error, and the reader's own line that led to it."""
-    text = shorten(str(error), 160, placeholder=" ...")
-    what = f"{type(error).__name__}: {text}" if text else type(error).__name__
-    what += "" if what.endswith((".", "?", "!")) else "."
-    for frame, number in reversed(list(walk_tb(error.__traceback__))):
-        # Notebooks keep the text of their cells in linecache, as if each were a file.
-        line = linecache.getline(frame.f_code.co_filename, number).strip()
-        if line and not in_library(frame.f_globals):
-            return f"Your line `{line}` raised {what}"
-    return f"Running your answer raised {what}"
+    """An error in a beginner's words, with the reader's own line that led to it."""
+    return of_error(error).message

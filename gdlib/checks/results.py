@@ -5,10 +5,13 @@ from typing import Any
 import numpy as np
 
 from ..models import Array
+from ..training.rounding import listing
 
 
 def as_numbers(result: Any) -> Array | None:
     """A result as an array of floats, if it is one number or an even block of them."""
+    if is_bottomless(result):
+        return None
     try:
         numbers = np.asarray(result)
         if numbers.dtype == object:
@@ -16,3 +19,49 @@ def as_numbers(result: Any) -> Array | None:
         return numbers.astype(float) if numbers.dtype.kind in "biuf" else None
     except (TypeError, ValueError, OverflowError):
         return None
+
+
+def is_bottomless(value: Any) -> bool:
+    """A list that begins with itself, say. NumPy would fill the memory in looking for its shape."""
+    for _ in range(6):
+        if type(value) not in (list, tuple) or not value:
+            return False
+        value = value[0]
+    return True
+
+
+def matches(got: Array | None, wanted: Array, tolerance: float, margin: float = 0) -> Array | None:
+    """Which of the numbers are right; None if they cannot be paired with the right ones."""
+    if got is None or (got.shape != wanted.shape and not got.size == wanted.size == 1):
+        return None
+    got, sizes = got.reshape(wanted.shape), abs(wanted)
+    dust = 1e-9 * sizes.max(initial=0, where=np.isfinite(sizes)) or 1e-12
+    close = abs(got - wanted) <= tolerance * sizes + margin + dust
+    return np.where(np.isfinite(wanted), close, (got == wanted) | (got != got) & (wanted != wanted))
+
+
+def shown(value: Any, digits: int = 4) -> str:
+    if callable(value):
+        return str(value.__doc__ or value.__name__)
+    if isinstance(value, bool | np.bool_):
+        return str(value)
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {shown(item)}" for key, item in value.items()) + "}"
+    numbers = as_numbers(value)
+    if numbers is None:
+        return repr(value) if isinstance(value, str) else f"a {type(value).__name__}"
+    return listing(numbers, digits).replace("nan", "NaN").replace("inf", "infinity")
+
+
+def told_apart(got: Any, wanted: Any) -> tuple[str, str]:
+    """Two results, with enough digits to differ."""
+    digits = next((n for n in range(4, 16) if shown(got, n) != shown(wanted, n)), 4)
+    return shown(got, digits), shown(wanted, digits)
+
+
+def form_of(numbers: Array) -> str:
+    if numbers.ndim == 0:
+        return "one number"
+    if numbers.ndim == 1:
+        return f"a list of {len(numbers)} number{'s' * (len(numbers) != 1)}"
+    return f"a table of {' by '.join(map(str, numbers.shape))} numbers"

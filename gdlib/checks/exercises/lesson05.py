@@ -22,7 +22,7 @@ def best_rate(steepest: float, flattest: float) -> float:
 EXERCISES = [
     Exercise(
         error_after,
-        [(5.0, 0.1, 3.0, 2), (-2.0, 0.3, 6.0, 5), (1.5, 0.7, 4.0, 3)],
+        [(5.0, 0.1, 3.0, 2), (-2.0, 0.3, 6.0, 5), (1.5, 0.07, 4.0, 3)],
         slips=[
             Slip(
                 "one-step",

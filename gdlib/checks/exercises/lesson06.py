@@ -89,12 +89,5 @@ EXERCISES = [
             (described("2 × weights", lambda w: 2 * w), floats(10, -5), 0.2, 3),
             (described("weights² - 1", lambda w: w**2 - 1), floats(2, 0.5, -0.3), 0.1, 5),
         ],
-        slips=[
-            Slip(
-                "no-start",
-                "The start is missing from the path.",
-                lambda *case: every_step(*case)[1:],
-            ),
-        ],
     ),
 ]

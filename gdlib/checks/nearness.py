@@ -1,0 +1,72 @@
+"""How promising a wrong result is: which of its numbers are right, or one slip from right?"""
+
+from collections import defaultdict
+from functools import lru_cache
+
+import numpy as np
+
+from ..models import Array
+from .edits import Odds, edits_of
+from .edits.vocabulary import vocabulary_of
+from .sandbox import Sandbox
+from .source import inputs_of, program_of
+from .target import Target
+from .trials import Outcome, Trials, rounded
+
+NEIGHBOURS_WORK = 120_000
+RIGHT, MULTIPLE, NEIGHBOUR, NUMBERS = 1.0, 0.7, 0.6, 0.1
+
+
+@lru_cache(128)
+def neighbours(target: Target) -> dict[str, float]:
+    """The numbers that the right answer gives, on the first case, after each likely edit.
+
+    A wrong answer that gives one of these is probably one slip from right, however it is written.
+    """
+    right = program_of(target.exercise.right)
+    if not right:
+        return {}
+    trials = Trials(target, Sandbox(target.exercise.right, {}), [2000])
+    found: dict[str, float] = defaultdict(float)
+    for edit in edits_of(right, vocabulary_of(right, inputs_of(right[0]), target.cases[0], [])):
+        if edit.odds > Odds.POSSIBLE or trials.work > NEIGHBOURS_WORK:
+            break
+        numbers = trials.outcome(edit.applied()).numbers
+        for number in () if numbers is None else numbers.flat[:12]:
+            key = rounded(abs(number))
+            found[key] = max(found[key], NEIGHBOUR - 0.1 * (edit.odds - Odds.LIKELY))
+    for results in target.slips:
+        found.update({rounded(abs(number)): NEIGHBOUR for number in results[0].flat[:12]})
+    return {key: value for key, value in found.items() if key not in ("0", "1", "nan", "inf")}
+
+
+def row_count(case: tuple) -> int:
+    """The length of the last array, which is the labels or the rows wherever there are any."""
+    return next((len(item) for item in reversed(case) if np.ndim(item) and len(item)), 1)
+
+
+def nearness(outcome: Outcome, target: Target) -> float:
+    """0 for an error, and up to 1 for each case."""
+    k = outcome.passed
+    if outcome.error or outcome.result is None:
+        return k
+    if rule := target.broken_rule(outcome.result, k):
+        rules = target.exercise.rules
+        return k + NUMBERS + NEIGHBOUR * rules.index(rule) / len(rules)
+    if outcome.numbers is None or not outcome.numbers.size:
+        return k + NUMBERS / 4
+    known = neighbours(target) if k == 0 else {}
+    got, wanted = outcome.numbers.ravel()[:12], target.wanted[k].ravel()[:12]
+    scores = np.array([known.get(rounded(abs(number)), NUMBERS) for number in got])
+    if outcome.numbers.size != target.wanted[k].size:
+        return k + 0.8 * float(scores.mean())
+    ratios = abs(got / wanted)
+    scores[is_simple(ratios, row_count(target.cases[k]))] = MULTIPLE
+    scores[abs(ratios - 1) < 1e-4] = MULTIPLE + 0.1
+    scores[abs(got - wanted) <= max(1e-4, target.exercise.tolerance) * abs(wanted)] = RIGHT
+    return k + float(scores.mean())
+
+
+def is_simple(ratios: Array, n: int) -> Array:
+    simple = np.array([2, n, 2 * n, n / 2, 1 / 2, 1 / n, 1 / (2 * n), 2 / n])
+    return (abs(ratios[:, None] / simple - 1) < 1e-4).any(axis=1)

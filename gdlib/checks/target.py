@@ -1,0 +1,78 @@
+"""Run a function on an exercise's cases, and say whether each result is right."""
+
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
+from copy import deepcopy
+from functools import cached_property, lru_cache
+from io import StringIO
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from ..models import Array
+from .exercise import Exercise, Rule
+from .results import as_numbers, matches
+
+
+def fresh(case: tuple) -> tuple:
+    """A copy of a case that a function is free to spoil."""
+    return tuple(item.copy() if type(item) is np.ndarray else deepcopy(item) for item in case)
+
+
+class Target:
+    """An exercise, with the results that it expects worked out once."""
+
+    def __init__(self, exercise: Exercise) -> None:
+        self.exercise = exercise
+        self.cases = [*exercise.cases, *(trap.case for trap in exercise.traps)]
+        self.count = len(exercise.cases)  # those before the traps
+        self.results = [self.expected(case) for case in self.cases] if exercise.right else []
+        self.wanted = [np.asarray(result, dtype=float) for result in self.results]
+
+    def expected(self, case: tuple) -> Any:
+        about = f"Exercise {self.exercise.name!r}: the right function"
+        try:
+            with redirect_stdout(StringIO()):
+                result = self.run(self.exercise.right, fresh(case))
+        except Exception as error:
+            raise ValueError(f"{about} fails on one of its cases, with {error!r}.") from error
+        if as_numbers(result) is None:
+            raise ValueError(f"{about} must return numbers, or `observe` must make it do so.")
+        return result
+
+    def run(self, function: Callable, inputs: tuple) -> Any:
+        result = self.exercise.observe(function, *inputs)
+        return list(islice(result, 100_000)) if isinstance(result, Iterator) else result
+
+    def broken_rule(self, result: Any, k: int) -> Rule | None:
+        for rule in self.exercise.rules:
+            try:
+                if not rule.holds(result, *self.cases[k]):
+                    return rule
+            except Exception:  # the result has not even the form that the rule is about
+                return rule
+        return None
+
+    def matches(self, got: Array | None, wanted: Array) -> Array | None:
+        return matches(got, wanted, self.exercise.tolerance, self.exercise.margin)
+
+    def same(self, got: Array | None, wanted: Array) -> bool:
+        right = self.matches(got, wanted)
+        return right is not None and bool(right.all())
+
+    def accepts(self, result: Any, k: int) -> bool:
+        if self.broken_rule(result, k):
+            return False
+        return not self.wanted or self.same(as_numbers(result), self.wanted[k])
+
+    @cached_property
+    def slips(self) -> list[list[Array]]:
+        """The results of each of the exercise's own slips."""
+        return [
+            [np.asarray(self.run(slip.answer, fresh(case)), float) for case in self.exercise.cases]
+            for slip in self.exercise.slips
+        ]
+
+
+target_of = lru_cache(128)(Target)

@@ -1,0 +1,106 @@
+"""Try an edited program, and measure how near it comes to being right."""
+
+from collections.abc import Iterator
+from types import FrameType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..models import Array
+from .budget import Budget, Endless
+from .results import as_numbers, is_bottomless
+from .sandbox import Sandbox
+from .source import Program
+from .target import Target, fresh
+
+HUGE = 2**256
+# What a trial costs, in units of about a microsecond. Counting work, not time, makes a search
+# end in the same place on every machine.
+PER_TRIAL, PER_CHARACTER, PER_LINE, PER_CALL = 70, 0.7, 2.0, 2.0
+
+
+class Outcome(NamedTuple):
+    passed: int  # cases, before the first that fails
+    result: Any = None  # of that case
+    numbers: Array | None = None
+    error: str | None = None
+
+    @property
+    def key(self) -> tuple:
+        """The same for two programs that fail in the same way."""
+        if self.numbers is None:
+            return self.passed, self.error, type(self.result)
+        return self.passed, self.numbers.shape, tuple(map(rounded, self.numbers.flat[:12]))
+
+
+def rounded(number: float) -> str:
+    return f"{number:.5g}"
+
+
+class Meter(Budget):
+    """A budget that also counts calls, and stops whole numbers from growing without limit."""
+
+    calls = 0
+
+    def on_call(self, frame: FrameType, event: str, _: Any) -> Any:
+        self.calls += 1
+        return super().on_call(frame, event, _)
+
+    def on_line(self, frame: FrameType, event: str, _: Any) -> Any:
+        self.used += 1
+        if self.used > self.lines:
+            return super().on_line(frame, event, _)
+        if any(map(is_huge, frame.f_locals.values())):
+            raise Endless
+        return self.on_line
+
+
+def is_huge(value: Any) -> bool:
+    kind = type(value)
+    if kind is np.ndarray:
+        return value.size > 100_000
+    if kind is list or kind is tuple:
+        return len(value) > 100_000 or is_bottomless(value)
+    return kind is int and abs(value) > HUGE
+
+
+class Trials:
+    def __init__(self, target: Target, sandbox: Sandbox, lines: list[int]) -> None:
+        self.target, self.sandbox = target, sandbox
+        self.lines = lines  # the budget for each case
+        self.work = 0.0
+
+    def results(self, program: Program) -> Iterator[Any]:
+        """The result of each case in turn."""
+        self.work += PER_TRIAL + PER_CHARACTER * sum(len(line.text) for line in program)
+        function = self.sandbox.function(program)
+        for case, lines in zip(self.target.cases, self.lines, strict=False):
+            inputs, meter = fresh(case), Meter(lines)
+            try:
+                with meter:
+                    result = self.target.run(function, inputs)
+            finally:
+                self.work += PER_LINE * meter.used + PER_CALL * meter.calls
+            yield result
+
+    def outcome(self, program: Program) -> Outcome:
+        passed = 0
+        try:
+            for result in self.results(program):
+                if not self.target.accepts(result, passed):
+                    return Outcome(passed, result, as_numbers(result))
+                passed += 1
+        except (Exception, Endless) as error:
+            return Outcome(passed, error=f"{type(error).__name__} {depth_of(error)}")
+        return Outcome(passed)
+
+    def passes(self, outcome: Outcome) -> bool:
+        return outcome.passed == len(self.lines)
+
+
+def depth_of(error: BaseException) -> int:
+    """The line of the edited program at which it failed."""
+    traceback = error.__traceback__
+    while traceback and traceback.tb_frame.f_code.co_filename != "<trial>":
+        traceback = traceback.tb_next
+    return traceback.tb_lineno if traceback else 0
