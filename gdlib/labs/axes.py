@@ -1,6 +1,6 @@
 """An axis: where a value falls between its two ends, and which values get a label."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -66,6 +66,16 @@ class Axis:
         return name, list(zip(self.place(ticks).tolist(), texts, strict=True))
 
 
+@dataclass
+class Labelled(Axis):
+    """An axis with words, or nothing, in place of numbers."""
+
+    words: dict[float, str] = field(default_factory=dict)
+
+    def labels(self) -> tuple[str, list[tuple[float, str]]]:
+        return self.name, [(float(self.place(value)), word) for value, word in self.words.items()]
+
+
 class LogAxis(Axis):
     """Each power of ten gets the same room."""
 
@@ -73,11 +83,11 @@ class LogAxis(Axis):
         return np.log10(np.maximum(values, 1e-320))
 
     def ticks(self) -> list[float]:
-        if self.high < 8 * self.low:
+        if self.high < 6 * self.low:
             return super().ticks()
         powers = range(int(np.floor(self.ends[0])), int(self.ends[1]) + 1)
-        stride = (len(powers) + 3) // 5
-        digits = (1, 3) if len(powers) <= 3 else (1,)
+        stride = max((len(powers) + 3) // 5, 1)
+        digits = (1, 2, 5) if self.high < 50 * self.low else (1,)
         ticks = [float(f"{d}e{power}") for power in powers if power % stride == 0 for d in digits]
         return [tick for tick in ticks if self.low <= tick <= self.high]
 

@@ -12,13 +12,14 @@ from ..plots.colours import BLUE, INK, ORANGE
 from ..plots.limits import padded, thin
 from ..training.advice import Reach
 from ..training.inputs import features_and_classes
+from ..training.rounding import listing
 from ..training.run import Run, examine, with_advice
 from ..training.setup import Setup
 from .axes import Axis
 from .controls import Rate, run_length, weight_slider
 from .frame import Lab, Scene
 from .marks import Mark, Marks, Panel, Shape, across, key, region
-from .panels import cost_panel, data_dots, named, straight, weights_and_cost
+from .panels import close_up_panel, cost_panel, data_dots, named, straight
 from .recipes import recipe
 
 CLASSES = [(BLUE, Shape.DOTS), (ORANGE, Shape.SQUARES)]
@@ -50,7 +51,8 @@ def boundary_lab(X: Any, classes: Any, *, learning_rate: float = 1, steps: int =
         weights = run.path[step]
         wrong = f"{np.sum((Z @ weights > 0) != y):,} of {len(y):,} wrong"
         size = named("size of the weights", np.linalg.norm(weights))
-        return [*weights_and_cost(names)(run, step), size, wrong]
+        cost = named("cost", np.asarray(run.costs)[step])
+        return [f"step {step:,}", f"weights {listing(weights, 3)}", size, cost, wrong]
 
     def build() -> Scene:
         # Two trial runs, on some of the rows, show how low the cost axis has to reach.
@@ -59,8 +61,12 @@ def boundary_lab(X: Any, classes: Any, *, learning_rate: float = 1, steps: int =
         paths = [Setup(slope, np.array([0.0, 1, 0]), r, length.value).path() for r in (10, 100)]
         lowest = max(min(height(path[-1]) for path in paths), 1e-15)
         panels = [classes_panel(Z, y, names, kinds), cost_panel(length.value, lowest / 2, 6)]
-        alt = f"{' and '.join(kinds)} with the boundary and the probability, and the cost by step."
-        return Scene(panels, solve, numbers, f"A lab with two panels: {alt}", starts, None, advise)
+        panels.append(close_up_panel(length.value))
+        alt = (
+            f"A lab with three panels: {' and '.join(kinds)} with the boundary and the "
+            "probability, the cost by step, and the later costs close up."
+        )
+        return Scene(panels, solve, numbers, alt, starts, advise=advise)
 
     return Lab(build, [rate], length)
 
@@ -89,11 +95,15 @@ def log_loss_of(X: Array, y: Array) -> tuple[Callable, Callable]:
 
 def classes_panel(Z: Array, y: Array, names: list[str], kinds: list[str]) -> Panel:
     axes = [Axis(f"{names[j]} (standardized)", *padded(Z[:, j])) for j in (0, 1)]
-    panel = Panel("deeper shade: surer of the class", axes[0], axes[1], width=1.5)
+    panel = Panel("the probability", axes[0], axes[1], width=2.3)
+    dots = []
     for k, (colour, shape) in enumerate(CLASSES):
-        dots = data_dots(*Z[y == k, :2].T, colour, shape)
-        panel.fixed.append(replace(dots, name=kinds[k], rim=len(y) < 500))
+        some = data_dots(*Z[y == k, :2].T, colour, shape, most=300)
+        dots.append(replace(some, opacity=1, rim=True, size=5.5))
+        panel.fixed.append(key(kinds[k], shape, colour, 8))
     panel.fixed += [key("start", Shape.DASHES, INK, 1.8), key("boundary now", colour=INK)]
+    for kind, (colour, _) in zip(kinds, CLASSES, strict=True):
+        panel.fixed.append(replace(key(f"sure of {kind}", Shape.AREA, colour, 0), opacity=0.27))
 
     def paint(run: Run, step: int) -> Marks:
         weights, marks = run.path[step], list[Any]()
@@ -102,7 +112,7 @@ def classes_panel(Z: Array, y: Array, names: list[str], kinds: list[str]) -> Pan
                 surer = region(panel, sign * weights - [0, 0, score])
                 marks.append(Mark(Shape.AREA, surer, colour, 0, opacity=0.06))
         start = Mark(Shape.DASHES, across(panel, *run.path[0]), INK, 1.8)
-        return [*marks, start, *straight(panel, *weights, colour=INK)]
+        return [*marks, start, *straight(panel, *weights, colour=INK), *dots]
 
     panel.paint = paint
     return panel

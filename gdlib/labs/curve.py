@@ -15,7 +15,7 @@ from .axes import Axis, StepAxis
 from .controls import Rate, run_length, weight_slider
 from .frame import Lab, Scene
 from .ground import heights_of, minima
-from .maps import start_dot, trail
+from .maps import trail
 from .marks import Mark, Marks, Note, Panel, Shape, across, key
 from .own_code import advise_other_starts, limit_of, own, own_update, place_of_start
 from .panels import level_line
@@ -59,11 +59,8 @@ def curve_lab(
         points = np.column_stack([run.path.ravel(), np.asarray(run.costs)])[: step + 1]
         points[-1] = x, y
         tangent = Mark(Shape.DASHES, across(left, steepness, -1, y - steepness * x), INK, 1.8)
-        marks = [tangent, *trail(points), *start_dot(points[0])]
+        marks = [tangent, Mark(Shape.DOTS, points[0], INK, 11, rim=True), *trail(left, points)]
         return marks if left.holds([x, y]).all() else [*marks, Note("left the picture")]
-
-    def paint_steps(run: Run, step: int) -> Marks:
-        return trail(np.column_stack([np.arange(step + 1), run.path.ravel()[: step + 1]]))
 
     def numbers(run: Run, step: int) -> list[str]:
         values = zip(["x", "y", "slope"], now(run, step), strict=True)
@@ -76,13 +73,23 @@ def curve_lab(
     left.paint, left.drags = paint_curve, (slider.name,)
 
     def build() -> Scene:
-        right = Panel("x by step", StepAxis(length.value), left.x, paint=paint_steps)
-        right.fixed += [level_line(right.x, x, "") for x in valleys]
+        right = steps_panel(length.value, left.x, valleys)
         alt = "A lab with two panels: the curve with each step and the tangent, and x by step."
         advise = advise_other_starts(setup, [slider])
         return Scene([left, right], lambda: examine(setup()), numbers, alt, [slider], limit, advise)
 
     return Lab(build, [rate], length, controls=controls)
+
+
+def steps_panel(steps: int, x: Axis, valleys: Array) -> Panel:
+    panel = Panel("x by step", StepAxis(steps), x)
+    panel.fixed += [level_line(panel.x, valley, "") for valley in valleys]
+
+    def paint(run: Run, step: int) -> Marks:
+        return trail(panel, np.column_stack([np.arange(step + 1), run.path.ravel()[: step + 1]]))
+
+    panel.paint = paint
+    return panel
 
 
 def curve_panel(xs: Array, ys: Array, valleys: list, at_start: float) -> Panel:

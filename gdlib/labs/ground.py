@@ -22,11 +22,11 @@ def heights_of(cost: Callable, points: Array) -> Array:
     return np.where(np.isfinite(heights), heights, np.nan).reshape(points.shape[:-1])
 
 
-def by_nudges(cost: Callable, scales: Array) -> Callable[[Array], Array]:
+def by_nudges(cost: Callable, scales: Array, share: float = 1e-5) -> Callable[[Array], Array]:
     """The gradient, from a nudge either way. `scales` says what is a long way for each weight."""
 
     def gradient(weights: Array) -> Array:
-        nudges = 1e-5 * (scales + np.abs(weights))
+        nudges = share * scales * (1 + np.abs(weights / scales).max())
         rises = [cost(weights + nudge) - cost(weights - nudge) for nudge in np.diag(nudges)]
         return np.array(rises) / (2 * nudges)
 

@@ -10,17 +10,12 @@ from ..training.inputs import features_and_label
 from ..training.mse import MSE, Summary
 from ..training.rounding import number
 from ..training.run import Run
-from .axes import Axis
+from .axes import Axis, Labelled
 from .controls import weight_slider
 from .frame import Lab, Scene
 from .marks import Mark, Marks, Note, Panel, Shape, key, sticks
 from .panels import data_panel, named, straight
 from .recipes import recipe
-
-
-class Players(Axis):
-    def labels(self) -> tuple[str, list[tuple[float, str]]]:
-        return "", [(float(self.place(0)), "you"), (float(self.place(1)), "computer")]
 
 
 def bar(middle: float, height: float, colour: str) -> Mark:
@@ -71,7 +66,8 @@ def hand_lab(x: Any, y: Any) -> Lab:
     line.paint = paint_line
     score = Axis("score", 0, 1.5 * mse.cost(start) or 1)
     fixed: Marks = [bar(1, mse.lowest, BLUE)]
-    scores = Panel("lower is better", Players("", -0.6, 1.6), score, fixed, paint_score)
+    players = Labelled("", -0.6, 1.6, {0: "you", 1: "computer"})
+    scores = Panel("lower is better", players, score, fixed, paint_score)
     alt = (
         f"A lab with two panels: {data.names[1]} against {data.names[0]} with your line and "
         "its misses, and your score beside the computer's."

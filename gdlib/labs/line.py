@@ -153,5 +153,5 @@ class Side:
             heights = model.cost(points)
         panel = cost_map(self.weights, points, heights, self.stars)
         panel.drags = tuple(slider.name for slider in self.starts)
-        panel.paint = lambda run, step: path_on(panel, run.path[: step + 1], self.stars)
+        panel.paint = lambda run, step: path_on(panel, run.path, step, self.stars)
         return panel

@@ -13,13 +13,13 @@ from ..checks.feedback import State, untried
 from ..checks.gradients import check_gradient
 from ..descent import Array, has_run_away
 from ..models import with_ones
-from ..training.guard import NothingReturned, probing, require_function
+from ..training.guard import NothingReturned, guarded, probing, require_function
 from ..training.mse import MSE
 from ..training.run import Run, examine
 from ..training.setup import Setup
 from ..training.terrain import exact_bowl
 from .ground import bottom, by_nudges, heights_of
-from .own_code import LINES, limited, own
+from .own_code import LINES, limited
 
 
 class Blamed(Run):
@@ -64,10 +64,10 @@ class Linear:
 
     def on_the_data(self, function: Callable, name: str, shape: tuple[int, ...]) -> Callable:
         x, y = self.data
-        lines = LINES + 10 * x.size
+        watched = limited(function, LINES + 10 * x.size)
         if not takes_data(function, name):
-            return own(function, name, shape, lines)
-        return own(lambda weights: function(weights, x.copy(), y.copy()), name, shape, lines)
+            return guarded(watched, name, shape)
+        return guarded(lambda weights: watched(weights, x.copy(), y.copy()), name, shape)
 
     def use_cost(self, cost: Callable) -> None:
         # These moves change the predictions equally, so any cost is fairly round along them.
@@ -76,7 +76,7 @@ class Linear:
         self.cost, self.gradient = cost, by_nudges(cost, 0.01 * np.abs(moves).max(axis=0))
         self.best = bottom(cost, self.best, moves)
         self.lowest = float(heights_of(cost, self.best))
-        wide = by_nudges(cost, 1e3 * np.abs(moves).max(axis=0))  # exact, if this is a bowl
+        wide = by_nudges(cost, np.abs(moves).max(axis=0), 1)  # exact, if this is a bowl
         has_a_cost = np.isfinite(self.lowest)
         self.bowl = exact_bowl(probing(wide, self.best.shape), self.best) if has_a_cost else None
         if self.bowl:

@@ -32,31 +32,43 @@ def cost_map(names: Any, points: Array, heights: Array, stars: Any) -> Panel:
     if panel.holds([0, 0]).all():
         panel.fixed.append(Mark(Shape.SQUARES, [0, 0], GREY, 6, "origin", rim=True))
     if len(stars):
-        panel.fixed.append(Mark(Shape.STARS, stars, INK, 24, "minimum"))
+        panel.fixed.append(Mark(Shape.STARS, stars, INK, 27, "minimum"))
     return panel
 
 
-def trail(points: Array, colour: str = ORANGE, shape: Shape = Shape.DOTS) -> Marks:
-    """A path, with a dot for each early step and a large one where it is now."""
+def trail(
+    panel: Panel, points: Array, colour: str = ORANGE, size: float = 1, rim: bool = True
+) -> Marks:
+    """A path with a dot for each step, while there is room, and a large one where it is now."""
+    strides = np.abs(np.diff(panel.place(points[:150]), axis=0)).max(axis=1)
     return [
-        Mark(Shape.LINE, points, colour, 2, rim=True, traced=True),
-        Mark(shape, points[1:25], colour, 5),
-        Mark(shape, points[-1], colour, 9, rim=True),
+        Mark(Shape.LINE, points, colour, 2 * size, rim=rim, traced=True),
+        Mark(Shape.DOTS, points[1:150][strides > 0.015][:60], colour, 3 + 2 * size),
+        Mark(Shape.DOTS, points[-1], colour, 9.5 * size**0.7, rim=True),
     ]
 
 
-def start_dot(point: Any) -> Marks:
-    return [Mark(Shape.DOTS, point, INK, 11, rim=True)]
+def start_of(panel: Panel, path: Array) -> Marks:
+    """A dot with its name, on the side that the path does not take."""
+    (across, up), (_, later) = panel.place(path[[0, min(len(path) - 1, 3)]])
+    is_below = up > 0.88 or (later > up > 0.3)
+    name = Note("start", up + (-0.09 if is_below else 0.045), np.clip(across, 0.08, 0.92))
+    dot = Mark(Shape.DOTS, path[0], INK, 11, rim=True)
+    return [dot, name] if panel.holds(path[0]).all() else []
 
 
-def path_on(panel: Panel, path: Array, stars: Any) -> Marks:
-    """One path on a map, with a note when it cannot be seen."""
-    marks = trail(path) + start_dot(path[0])
+def path_on(panel: Panel, whole: Array, step: int, stars: Any) -> Marks:
+    """One path on a map as far as `step`, with a note when it cannot be seen."""
+    path = whole[: step + 1]
+    *route, now = trail(panel, path)
+    marks = [*route, *start_of(panel, whole), now]
     if not panel.holds(path[-1]).all():
         marks.append(Note("left the picture", 0.14))
     elif len(path) > 1 and np.ptp(panel.place(path), axis=0).max() < 0.025:
         marks.append(Note("too short to see", 0.14))
-    if isinstance(marks[-1], Note) and len(stars):
+    else:
+        return marks
+    if len(stars):
         distance = np.abs(path[-1] - np.asarray(stars)).max(axis=1).min()
         marks.append(Note(f"{number(distance, 2)} from the minimum", 0.04))
     return marks

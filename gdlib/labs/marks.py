@@ -41,10 +41,11 @@ class Mark:
 
 @dataclass
 class Note:
-    """Words across a panel, at a fraction of its height."""
+    """Words on a panel, centred at fractions of its height and width."""
 
     text: str
     height: float = 0.88
+    across: float = 0.5
 
 
 Marks = list[Mark | Note]

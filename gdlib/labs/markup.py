@@ -76,8 +76,8 @@ def drawing(panel: Panel, marks: Marks) -> str:
     paths, on_top = [], []
     for mark in marks:
         if isinstance(mark, Note):
-            text = escape(mark.text)
-            on_top.append(f'<text class="note" x="50%" y="{1 - mark.height:.0%}">{text}</text>')
+            place = f'x="{mark.across:.1%}" y="{1 - mark.height:.1%}"'
+            on_top.append(f'<text class="note" {place}>{escape(mark.text)}</text>')
         elif mark.shape is Shape.STARS:
             on_top.append(stars(mark, panel.place(mark.points)))
         else:

@@ -74,7 +74,7 @@ def network_lab(x: Any, y: Any, *, learning_rate: float = 0.1, steps: int = 300)
     shares.paint = paint_shares
 
     def build() -> Scene:
-        costs = cost_panel(length.value, max(0.9 * fit.floor, 1e-4), 6)
+        costs = cost_panel(length.value, max(0.9 * fit.floor, 1e-4), 12)
         costs.fixed.append(level_line(costs.x, fit.good, "a good fit", GREEN))
         alt = (
             f"A lab with three panels: {data.names[1]} against {data.names[0]} with the network's "

@@ -1,17 +1,22 @@
 """Run the reader's own functions in a lab, whether they are unfinished, broken or endless."""
 
+import builtins
+import sys
 from collections.abc import Callable
 from dataclasses import replace
-from functools import wraps
+from dis import get_instructions
+from functools import partial, wraps
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from ..checks.budget import Budget, Endless
 from ..checks.feedback import explain
+from ..checks.source import in_library
 from ..descent import Array, Update, plain
 from ..training.advice import Reach
-from ..training.guard import NothingReturned, guarded, guarded_update, probing
+from ..training.guard import NothingReturned, guarded, guarded_update, probing, require_function
 from ..training.inputs import numbers, starting_weights
 from ..training.run import Run, other_starts, with_advice
 from ..training.setup import Setup
@@ -25,8 +30,34 @@ NOT_TRIED = (
 )
 
 
+def may_loop(thing: Any, seen: set[int]) -> bool:
+    """Is there a loop in the reader's function, or in code of theirs that it names?"""
+    if id(thing) in seen:
+        return False
+    seen.add(id(thing))
+    if isinstance(thing, partial):
+        return any(may_loop(part, seen) for part in (thing.func, *thing.args))
+    if not isinstance(thing, FunctionType):  # a class, object or module of theirs might hold one
+        kind = thing if isinstance(thing, type) else type(getattr(thing, "__self__", thing))
+        home = thing if isinstance(thing, ModuleType) else sys.modules.get(kind.__module__)
+        return home is not builtins and not in_library(vars(home or sys))
+    if in_library(thing.__globals__):
+        return False
+    codes = [thing.__code__]
+    for code in codes:
+        codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+    if any("BACKWARD" in step.opname for code in codes for step in get_instructions(code)):
+        return True
+    named = [thing.__globals__.get(name) for code in codes for name in code.co_names]
+    named += [cell.cell_contents for cell in thing.__closure__ or ()]
+    return any(may_loop(other, seen) for other in [*named, *(thing.__defaults__ or ())])
+
+
 def limited(function: Callable, lines: int = LINES) -> Callable:
     """`function`, stopped if one call of it runs more than this many lines."""
+    # Counting lines makes a short function ten times as slow, so do it only where it can matter.
+    if not callable(function) or not may_loop(function, set()):
+        return function
     budget = Budget(lines)
 
     @wraps(function)
@@ -38,14 +69,14 @@ def limited(function: Callable, lines: int = LINES) -> Callable:
     return call
 
 
-def own(function: Callable, name: str, shape: tuple[int, ...], lines: int = LINES) -> Callable:
+def own(function: Callable, name: str, shape: tuple[int, ...]) -> Callable:
     """The reader's function of the weights, made safe to run."""
-    return limited(guarded(function, name, shape), lines)
+    require_function(function, name)
+    return guarded(limited(function), name, shape)
 
 
 def own_update(update: Update | None, shape: tuple[int, ...]) -> Update:
-    rule = guarded_update(plain if update is None else update, shape)
-    return rule if update is None or rule is update else limited(rule)
+    return guarded_update(plain if update is None else limited(update), shape)
 
 
 def not_run(start: Array, verdict: str) -> Run:

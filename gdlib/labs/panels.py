@@ -10,14 +10,16 @@ from ..plots.colours import BLUE, COLOURS, GREY, INK, ORANGE
 from ..plots.limits import padded, shown_rows
 from ..training.rounding import number
 from ..training.run import Run
-from .axes import Axis, LogAxis, StepAxis
+from .axes import Axis, Labelled, LogAxis, StepAxis
 from .marks import Mark, Marks, Note, Panel, Shape, across, key
 
 MOST_NAMED = 8  # weights in the line of numbers
 
 
-def data_dots(x: Array, y: Array, colour: str = GREY, shape: Shape = Shape.DOTS) -> Mark:
-    rows = shown_rows(x, y)
+def data_dots(
+    x: Array, y: Array, colour: str = GREY, shape: Shape = Shape.DOTS, most: int = 2000
+) -> Mark:
+    rows = shown_rows(x, y, most)
     size, opacity = (7, 0.75) if len(x) < 100 else (6, 0.8) if len(x) < 500 else (4, 0.45)
     return Mark(shape, np.column_stack([x[rows], y[rows]]), colour, size, opacity=opacity)
 
@@ -64,11 +66,18 @@ def cost_axis(low: float, high: float, name: str = "cost") -> Axis:
     return LogAxis(name, low / margin, max(high, 3 * low) * margin)
 
 
-def history(panel: Panel, x: Any, y: Array, colour: str = ORANGE, floor: float = -np.inf) -> Marks:
+def history(
+    panel: Panel,
+    x: Any,
+    y: Array,
+    colour: str = ORANGE,
+    floor: float = -np.inf,
+    traced: bool = True,
+) -> Marks:
     """A line with a dot at its end, and a note if that is out of sight. It stops at `floor`."""
     points = np.column_stack([x, np.maximum(y, floor)])
     marks: Marks = [
-        Mark(Shape.LINE, points, colour, traced=True),
+        Mark(Shape.LINE, points, colour, traced=traced),
         Mark(Shape.DOTS, points[-1], colour, 9, rim=True),
     ]
     if points[-1, 1] > panel.y.high:
@@ -89,6 +98,30 @@ def cost_panel(steps: int, low: float, high: float, is_lowest: bool = False) -> 
 
     def paint(run: Run, step: int) -> Marks:
         return history(panel, np.arange(step + 1), np.asarray(run.costs)[: step + 1], floor=floor)
+
+    panel.paint = paint
+    return panel
+
+
+def close_up_panel(steps: int) -> Panel:
+    """The cost after the first tenth of the run, stretched to fill the panel however it moves."""
+    panel = Panel("close up", Axis("step", 0, 1.05 * max(steps, 1)), Labelled("cost", -0.2, 1.2))
+
+    def paint(run: Run, step: int) -> Marks:
+        first = min(steps // 10, len(run.path) - 1)
+        costs = np.asarray(run.costs)[first:]
+        low, high = costs.min(), costs.max()
+        if step < first or not np.isfinite(high):
+            return []
+        is_flat = number(low, 6) == number(high, 6)
+        heights = np.full(len(costs), 0.5) if is_flat else (costs - low) / (high - low)
+        marks = history(
+            panel, np.arange(first, step + 1), heights[: step + 1 - first], traced=False
+        )
+        if is_flat:
+            return [*marks, Note(f"level at {number(low)}", 0.56)]
+        digits = next(k for k in range(3, 7) if number(low, k) != number(high, k))
+        return [*marks, Note(number(high, digits), 0.9), Note(number(low, digits), 0.05)]
 
     panel.paint = paint
     return panel
@@ -132,18 +165,22 @@ def agreement_panel(predict: Callable, y: Array, label: str) -> Panel:
 
 
 def named(name: str, value: float) -> str:
-    return f"{name} {number(value) if np.isfinite(value) else 'unknown'}"
+    text = number(value) if np.isfinite(value) else "unknown"
+    return f"{name} = {text}" if len(name) == 1 else f"{name} {text}"
+
+
+def without_dust(run: Run, step: int) -> Array:
+    """The weights at a step. One that has fallen to zero, to six digits, reads better as 0."""
+    weights = run.path[step].ravel()
+    dust = 1e-6 * min(np.abs(run.path[[0, step]]).max(), 1)
+    return np.where((np.abs(weights) < dust) & (step > 0), 0, weights)
 
 
 def weights_and_cost(names: Sequence[str]) -> Callable[[Run, int], list[str]]:
     """The usual line of numbers."""
 
     def numbers(run: Run, step: int) -> list[str]:
-        weights = run.path[step].ravel()
-        # A weight that is zero to six digits reads better as 0.
-        dust = 1e-6 * min(np.abs(run.path[[0, -1]]).max(), 1)
-        weights = np.where(np.abs(weights) < dust, 0, weights)
-        parts = [named(*pair) for pair in zip(names, weights, strict=True)]
+        parts = [named(*pair) for pair in zip(names, without_dust(run, step), strict=True)]
         if len(parts) > MOST_NAMED:
             parts[MOST_NAMED - 1 :] = [f"and {len(parts) - MOST_NAMED + 1} more"]
         return [f"step {step:,}", *parts, named("cost", np.asarray(run.costs)[step])]

@@ -26,7 +26,8 @@ LOOKS: dict[Shape, dict[str, Any]] = {
 def draw(ax: Axes, panel: Panel, mark: Mark | Note) -> None:
     if isinstance(mark, Note):
         rim: Any = [withStroke(linewidth=3, foreground=PAPER)]
-        ax.text(0.5, mark.height, mark.text, ha="center", size=10, path_effects=rim, zorder=3)
+        place = mark.across, mark.height
+        ax.text(*place, mark.text, ha="center", size=10, path_effects=rim, zorder=3)
         return
     places, size = panel.place(mark.points), POINTS * mark.size
     look: dict[str, Any] = {"color": mark.colour, "alpha": mark.opacity, "gid": mark.name}
@@ -54,7 +55,7 @@ def still(
     lines = wrap("    ".join(numbers), 118)
     lines += [line for part in verdict.splitlines() for line in wrap(part, 112)]
     strip = 0.2 * len(lines) + 0.15  # inches
-    height = (3.4 if len(panels) > 2 else 3.8) + strip
+    height = (3.5 if len(panels) > 2 else 4.1) + strip
     figure = new_figure(9, height)
     figure.set_dpi(150)
     figure.set_layout_engine("constrained", rect=(0, strip / height, 1, 1 - strip / height))

@@ -1,7 +1,7 @@
 """The lab for any cost of two weights, where several update rules can race."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -10,20 +10,19 @@ import numpy as np
 from ..descent import Array, Update
 from ..plots.colours import GOLD, GREEN, INK, ORANGE, PINK, PURPLE
 from ..plots.limits import grid
-from ..training.rounding import count, number
+from ..training.rounding import count, listing, number
 from ..training.run import Run, examine
 from ..training.setup import Setup
 from .controls import Rate, run_length, weight_slider
 from .frame import Lab, Scene
 from .ground import heights_of, minima
-from .maps import cost_map, path_on, start_dot, trail
-from .marks import Marks, Note, Panel, Shape, key
+from .maps import cost_map, path_on, start_of, trail
+from .marks import Marks, Note, Panel, key
 from .own_code import advise_other_starts, attempt, limit_of, own, own_update, place_of_start
-from .panels import cost_panel, weights_and_cost
+from .panels import cost_panel, named, weights_and_cost, without_dust
 from .recipes import recipe
 
 RUNNERS = [ORANGE, PURPLE, INK, GREEN, GOLD, PINK]  # none is blue, as the map is
-SHAPES = [Shape.DOTS, Shape.SQUARES]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -98,7 +97,7 @@ def surface_lab(
         if len(rules) > 1:
             show_runners(ground, costs, list(rules))
             return Scene([ground, costs], race, runners_costs, alt, sliders)
-        ground.paint = lambda run, step: path_on(ground, run.path[: step + 1], stars)
+        ground.paint = lambda run, step: path_on(ground, run.path, step, stars)
         only = partial(setup, *rules)
         numbers, advise = weights_and_cost("ab"), advise_other_starts(only, sliders)
         return Scene([ground, costs], lambda: examine(only()), numbers, alt, sliders, limit, advise)
@@ -124,25 +123,31 @@ def runners(run: Run) -> list[Run]:
 
 
 def show_runners(ground: Panel, costs: Panel, names: list[str]) -> None:
-    costs.fixed[:0] = [key(name, colour=RUNNERS[k]) for k, name in enumerate(names)]
+    # Each runner is thinner than the one under it, so that a shared route hides none of them.
+    sizes = np.geomspace(2.2, 0.75, len(names))
+    looks = list(zip(names, RUNNERS, sizes, strict=False))
+    ground.fixed[:0] = [key(name, colour=colour, size=2 * size) for name, colour, size in looks]
     paint_one = costs.paint
 
     def paint_paths(race: Run, step: int) -> Marks:
-        marks: Marks = []
+        routes: Marks = []
+        on_top = start_of(ground, race.path)
         for k, run in enumerate(runners(race)):
+            name, colour, size = looks[k]
             path = run.path[: step + 1]
-            marks += trail(path, RUNNERS[k], SHAPES[k % 2])
+            *route, now = trail(ground, path, colour, size, rim=k == 0)
+            routes += route
+            on_top.append(now)
             if not ground.holds(path[-1]).all():
-                marks.append(Note(f"{names[k]} left the picture", 0.04 + 0.08 * k))
-        return marks + start_dot(race.path[0])
+                on_top.append(Note(f"{name} left the picture", 0.04 + 0.08 * k))
+        return routes + on_top
 
     def paint_costs(race: Run, step: int) -> Marks:
         marks: Marks = []
-        for run, colour in zip(runners(race), RUNNERS, strict=False):
+        for run, (_, colour, size) in zip(runners(race), looks, strict=False):
             for mark in paint_one(run, min(step, len(run.path) - 1)):
                 if not isinstance(mark, Note):
-                    mark.colour = colour
-                    marks.append(mark)
+                    marks.append(replace(mark, colour=colour, size=mark.size * size**0.6))
         return marks
 
     ground.paint, costs.paint = paint_paths, paint_costs
@@ -151,6 +156,7 @@ def show_runners(ground: Panel, costs: Panel, names: list[str]) -> None:
 def runners_costs(race: Run, step: int) -> list[str]:
     parts = [f"step {step:,}"]
     for name, run in race.runs.items() if isinstance(race, Race) else ():
-        _, a, b, cost = weights_and_cost("ab")(run, min(step, len(run.path) - 1))
-        parts.append(f"{name}: {a}, {b}, {cost}")
+        last = min(step, len(run.path) - 1)
+        place = listing(without_dust(run, last), 3)
+        parts.append(f"{name} {place} {named('cost', np.asarray(run.costs)[last])}")
     return parts

@@ -21,8 +21,8 @@ def blend(stops: list[str], count: int) -> list[str]:
 
 # Low cost to high. Lightness alone gives the order, so any reader can follow it. Low ground is
 # nearest to the page's colour, because that is where paths run and have to stand out.
-COST_SCALE = blend(["#FFFDEB", "#D5EEDC", "#9AD2D5", "#65A7CC", "#4674B4"], 14)
-DARK_COST_SCALE = blend(["#0A0E1C", "#152548", "#1D4570", "#286A8A", "#45949C"], 14)
+COST_SCALE = blend(["#FFFEF0", "#DDF1DD", "#ABDBD8", "#80BCD8", "#6498D0"], 14)
+DARK_COST_SCALE = blend(["#0A0E1C", "#152548", "#1D4570", "#25628A", "#34808F"], 14)
 
 ON_A_DARK_PAGE = {
     ORANGE: "#FF9442",
