@@ -39,7 +39,14 @@ def compare(name, X, y):
 def main():
     print("| Input | × `Ridge(alpha=0)` | × `LinearRegression` | Extra memory ÷ X |")
     print("|---|---|---|---|")
-    for rows, columns in (10**6, 20), (5 * 10**6, 2), (10**5, 100), (20_000, 400), (1000, 5), (30, 1):
+    for rows, columns in (
+        (10**6, 20),
+        (5 * 10**6, 2),
+        (10**5, 100),
+        (20_000, 400),
+        (1000, 5),
+        (30, 1),
+    ):
         X, y = made_up(rows, columns)
         compare(f"{rows:,} × {columns}", X, y)
     X, y = made_up(10**6, 20)

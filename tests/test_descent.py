@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import gdlib
+from gdlib import models
 
 
 def parabola(rate, steps=100, start=3, **options):
@@ -123,8 +124,40 @@ def test_a_gradient_that_changes_its_argument_spoils_nothing():
         ({"gradient": lambda w: w * np.nan}, "not a finite"),
         ({"gradient": [1, 2]}, "function"),
         ({"cost": lambda w: w}, "one number"),
+        ({"cost": 3}, "cost must be a function"),
+        ({"cost": lambda w: np.nan}, "cost at the start"),
+        ({"gradient": lambda w, x, y: w}, r"gradient\(weights\)"),
+        ({"gradient": lambda w: ["up", "down"]}, "must return numbers"),
+        ({"gradient": lambda w: [w, 1]}, "must return numbers"),
+        ({"gradient": lambda w: [..., 1]}, "Fill it in"),
+        ({"update": gdlib.momentum}, "brackets"),
+        ({"update": gdlib.adam}, "brackets"),
+        ({"update": "adam"}, "update must be a function"),
+        ({"update": lambda *_: None}, "return"),
+        ({"update": lambda *_: 1}, "update has shape"),
     ],
 )
 def test_bad_input(change, words):
     with pytest.raises(ValueError, match=words):
         gdlib.descend(**{"gradient": lambda w: w, "start": [1, 2], "learning_rate": 0.1} | change)
+
+
+@pytest.mark.parametrize(
+    ("cost", "gradient", "more"),
+    [
+        (models.mse, models.mse_gradient, ()),
+        (models.mae, models.mae_gradient, ()),
+        (models.ridge, models.ridge_gradient, (0.3,)),
+        (models.log_loss, models.log_loss_gradient, ()),
+    ],
+)
+def test_each_gradient_is_the_slope_of_its_cost(cost, gradient, more):
+    rng = np.random.default_rng(0)
+    inputs = models.with_ones(rng.normal(size=(9, 2))), rng.integers(2, size=9), *more
+    w = rng.normal(size=3)
+    slopes = [(cost(w + h, *inputs) - cost(w - h, *inputs)) / 2e-6 for h in 1e-6 * np.eye(3)]
+    assert_allclose(gradient(w, *inputs), slopes, rtol=1e-6)
+
+
+def test_standardize_treats_each_column_alone():
+    assert_allclose(models.standardize(np.array([[1, 10], [2, 30], [3, 50]])).T, [[-1, 0, 1]] * 2)

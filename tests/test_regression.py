@@ -2,6 +2,7 @@ import tracemalloc
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +10,7 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import LinearRegression
 
 import gdlib
+from gdlib.training.inputs import features_and_classes, paired
 
 TABLE = pd.DataFrame({"hours": [2, 3, 5, 7, 8], "sleep": [8, 6, 7, 9, 5.5]})
 GRADES = pd.Series([50, 54, 61, 72, 69], name="grade")
@@ -96,6 +98,9 @@ def test_every_way_to_ask_for_a_prediction():
     for new, words in (
         (TABLE[["hours"]], "sleep"),
         ([1, 2, 3], "each feature"),
+        (TABLE.hours, "sleep"),
+        ([[1, 2], [3]], "differ in length"),
+        ({"hours": [1, 2], "sleep": [3]}, "differ in length"),
         ([1, None], "missing"),
     ):
         with pytest.raises(ValueError, match=words):
@@ -110,6 +115,21 @@ def test_every_way_to_ask_for_a_prediction():
         (TABLE[:2], GRADES[:2], {}, "Too few rows"),
         (TABLE, TABLE, {}, "just one"),
         (TABLE[::-1], GRADES, {}, "different order"),
+        (TABLE.drop(0), GRADES.drop(4), {}, "different rows"),
+        ({"a": TABLE.hours, "b": TABLE.sleep[::-1]}, list(GRADES), {}, "different order"),
+        (TABLE.assign(grade=GRADES), GRADES, {}, "'grade' is the label itself"),
+        (GRADES, GRADES, {}, "'grade' is the label itself"),
+        (np.c_[TABLE, GRADES], list(GRADES), {}, "'x3' is the label itself"),
+        (TABLE.set_axis(["a", "a"], axis=1), GRADES, {}, "Two columns are called 'a'"),
+        ({"a": [1, 2, 3], "b": [1, 2]}, [1, 2, 4], {}, "differ in length"),
+        (list(np.ma.masked_equal(TABLE, 6)), GRADES, {}, "masked.*position 1"),
+        (pl.DataFrame({"a": [1, None, 3]}), [1, 2, 4], {}, "'a' has a missing"),
+        (pl.DataFrame({"a": list("abc")}), [1, 2, 4], {}, "'a' holds text"),
+        (pl.LazyFrame({"a": [1, 2, 3]}), [1, 2, 4], {}, "collect"),
+        (np.arange(5).astype("m8[ns]"), GRADES, {}, "not numbers"),
+        (TABLE * 1e-200, GRADES, {}, "too small"),
+        (None, GRADES, {}, "rows"),
+        (TABLE, GRADES, {"standardize": "no"}, "True or False"),
         ([[1, 2], [3], [4, 5]], [1, 2, 3], {}, "differ in length"),
         (
             TABLE.assign(sleep=[1, 2, np.inf, 4, 5]),
@@ -153,6 +173,58 @@ def test_inputs_are_neither_changed_nor_copied(form):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < X.nbytes / 4
+
+
+def test_one_feature_is_matched_by_name_too():
+    model = gdlib.fit(TABLE[["hours"]], GRADES)
+    expected = model.slopes * 3 + model.intercept
+    for new in 3, TABLE.iloc[1], TABLE.assign(name="Ana").iloc[1], TABLE.hours[1:2], pd.Series([3]):
+        assert model.predict(new).shape == (1,)
+        assert_allclose(model.predict(new), expected)
+    with pytest.raises(ValueError, match="'hours'.*'sleep'"):
+        model.predict(TABLE.sleep)
+
+
+@pytest.mark.parametrize("form", [pl.DataFrame, dict, lambda d: pd.DataFrame(d).to_records(False)])
+def test_other_tables(form):
+    table = TABLE.to_dict("list")
+    model = gdlib.fit(form(table), pl.Series("grade", GRADES.tolist()))
+    assert (model.features, model.label) == (["hours", "sleep"], "grade")
+    backward = form(dict(reversed(table.items())))
+    assert_allclose(model.predict(backward), LinearRegression().fit(TABLE, GRADES).predict(TABLE))
+
+
+@given(st.integers(0, 9999), st.sampled_from([1, 40]), st.sampled_from([1, 1e-3]), st.booleans())
+def test_tall_tables_keep_their_digits_without_centring(seed, offset, thinness, perfect):
+    Z, y, rng = made_up(seed, 30_000, 4)
+    Z[:, 1] = Z[:, 0] + thinness * Z[:, 1]
+    y = Z @ [1, 2, 3, 4] if perfect else y
+    expected = LinearRegression().fit(Z, y)
+    model = gdlib.fit(Z + offset, y)
+    assert_allclose(model.slopes, expected.coef_, rtol=1e-7)
+    assert_allclose(model.run.costs[-1], (1 - expected.score(Z, y)) * (1 - 1 / 30_000), 1e-6, 1e-15)
+
+
+@pytest.mark.parametrize("flattest", [1e-1, 1e-3])
+def test_a_wide_table_with_every_curvature_different(flattest):
+    rng = np.random.default_rng(0)
+    turn = np.linalg.qr(rng.normal(size=(80, 80)))[0]
+    X, y = rng.normal(size=(400, 80)) * np.geomspace(flattest, 1, 80) @ turn, rng.normal(size=400)
+    assert_allclose(gdlib.fit(X, y).slopes, LinearRegression().fit(X, y).coef_, rtol=1e-6)
+
+
+def test_pictures_and_classifiers_are_spared_a_regressions_refusals():
+    assert paired([1], [2]).rows().tolist() == [[1, 2]]
+    data, kinds = features_and_classes({"a": [1, 2, 3], "b": [2, 4, 6]}, [10, 2, 10])
+    assert kinds == ["2", "10"] and data.rows()[:, -1].tolist() == [1, 0, 1]
+    assert_allclose(data.standardized()[:, :2].T, [[-1, 0, 1]] * 2)
+
+
+@pytest.mark.parametrize("gap", [None, np.nan, pd.NA, ""])
+@pytest.mark.parametrize("form", [list, pd.Series])
+def test_a_missing_class_is_refused(gap, form):
+    with pytest.raises(ValueError, match="missing value at position 2"):
+        features_and_classes(TABLE, form(["cat", "dog", gap, "cat", "dog"]))
 
 
 def test_load_names_the_choices():

@@ -14,7 +14,7 @@ from .terrain import Terrain
 from .trials import Budget, Rates, Trial, gain, run_longer, search
 from .verdicts import follows_the_formula
 
-LEAST_CALLS = 5000  # the budget of even the shortest run
+LEAST_CALLS = 3000  # the budget of even the shortest run
 SPARE_NUMBERS = 500_000  # a trial's path may hold this many, or as many as the run's own
 
 
@@ -74,7 +74,7 @@ class Adviser:
             return True
         opening = self.terrain.motion.points[:4]
         again = self.budget.walk(replace(self.setup, steps=len(opening) - 1))
-        if again is None or len(again) != len(opening):
+        if len(again) != len(opening):
             return False
         return size(again.reshape(opening.shape) - opening) <= 1e-6 * size(opening - opening[0])
 
@@ -104,7 +104,8 @@ class Adviser:
             return None
         steps, weights = self.setup.steps, self.setup.start.size
         most = min(self.budget.steps_left(self.setup), max(SPARE_NUMBERS // weights, steps))
-        if self.reach.run_lengths:  # a lab's next notch is always worth a trial
+        if self.reach.run_lengths and lengths[0] * self.budget.pace < self.budget.seconds:
+            # A lab's next notch is worth a trial, whatever calls are left.
             most = max(most, lengths[0])
         setup = replace(self.setup, learning_rate=self.rate_for_the_long_run())
         trial = run_longer(setup, [length for length in lengths if length <= most], self.budget)

@@ -28,7 +28,6 @@ class Bowl:
     bottom: Array
     curvatures: Array  # steepest first
     directions: Array  # a row for each curvature
-    exact = True
 
     @classmethod
     def from_root(cls, bottom: Array, root: Array) -> "Bowl":

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..descent import Array, Update, momentum_step, plain, walk
+from ..descent import Array, Update, momentum_step, walk
 from ..models import mse_gradient
 from .advice import Reach
 from .bowl import size, tolerance
@@ -152,10 +152,6 @@ def at_a_rate(mse: MSE, start: Array, rate: float, steps: int, standardize: bool
     if run.wants_advice and not standardize:
         changes["Use standardize=True"] = MSE(mse.summary, True).setup(start, rate, steps)
     return with_advice(run, Reach(changes=changes))
-
-
-def descend_mse(mse: MSE, start: Array, rate: float, steps: int, update: Update = plain) -> Run:
-    return with_advice(examine(mse.setup(start, rate, steps, update)), Reach())
 
 
 def tuned_momentum(

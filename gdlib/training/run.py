@@ -139,7 +139,3 @@ def other_starts(setup: Setup, run: Run) -> dict[str, Setup]:
     shown = np.vectorize(lambda weight: rounded(weight, 3))
     places = [shown(place) for place in (aside, start / 4) if np.any(place != start)]
     return {f"Start at {listing(place)}": replace(setup, start=place) for place in places}
-
-
-def shaped(gradient: Callable, shape: tuple[int, ...]) -> Callable:
-    return guarded(gradient, "gradient", shape)

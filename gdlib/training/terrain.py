@@ -99,8 +99,8 @@ class Terrain:
         up, down = self.sides
         table = (up + down) / 2
         bends_down = np.minimum(up.diagonal(), down.diagonal()) < 0
-        numb = (table.diagonal() == 0) & (self.first_pull != 0)  # it has ceased to matter
-        if bends_down.any() or numb.any():
+        numb = table.diagonal() == 0  # harmless only if that weight makes no difference anywhere
+        if bends_down.any() or (numb.any() and self.steepness_elsewhere[numb].any()):
             return None
         hessian = Hessian.of_a_bowl(table, blur=1e-6)
         bottom = hessian.bottom(self.slope, self.end, self.pull, self.start) if hessian else None
@@ -126,10 +126,10 @@ class Terrain:
         return bool(level and curvatures[0] < -1e-4 * size(curvatures))
 
     @cached_property
-    def steepest_nearby(self) -> float:
-        """The largest gradient at the start, or on the way from the end to zero."""
-        pulls = [self.first_pull, self.slope(self.end / 2), self.slope(self.end / 8)]
-        return size(np.nan_to_num(np.abs(pulls), posinf=0))
+    def steepness_elsewhere(self) -> Array:
+        """For each weight, its steepest slope at the start or on the way from the end to zero."""
+        pulls = [self.first_pull, *(self.slope(self.end / times) for times in (2, 8, 64))]
+        return np.nan_to_num(np.abs(pulls), posinf=0).max(axis=0)
 
     def outlook(self, origin: Array, way: Array) -> Outlook:
         """Follow the straight line from `origin + way` onward, away from `origin`."""
@@ -226,7 +226,3 @@ class Terrain:
             else:
                 outside = middle
         return size(self.slope(inside)) > 100 * usual
-
-
-def survey(gradient: Callable, cost: None, path: Array) -> Bowl | None:
-    return exact_bowl(gradient, path[0])

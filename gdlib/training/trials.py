@@ -19,7 +19,7 @@ Rates = tuple[float, float]  # the lowest and the highest that may be named
 
 MOST_RATES = 12
 FEWEST_NOISY_STEPS = 40  # shorter noisy runs differ mostly by luck
-MOST_SECONDS = 5  # no trial begins after this, so a slow gradient is not run over and over
+MOST_SECONDS = 5.0  # so that a slow gradient is not run over and over
 OVERSHOT = Outcome.DIVERGED, Outcome.ZIGZAGGING, Outcome.BOUNCING, Outcome.NOT_SETTLED
 
 
@@ -51,32 +51,38 @@ class Trial:
 
 
 class Budget:
-    """Counts the calls to the gradient that trials may still make."""
+    """Counts the calls to the gradient, and the time, that trials may still take."""
 
     def __init__(self, calls: int) -> None:
-        self.calls, self.deadline = calls, perf_counter() + MOST_SECONDS
+        self.calls, self.seconds = calls, MOST_SECONDS
+        self.pace = 0.0  # seconds a step, once some have been timed
 
     def steps_left(self, setup: Setup) -> int:
         """After setting aside enough to judge the trial, and to compare it with another."""
-        return self.calls - 2 * min(setup.start.size, MOST_MEASURED) - 60
+        in_time = int(self.seconds / self.pace) if self.pace else self.calls
+        return min(self.calls, in_time) - calls_to_judge(setup)
 
-    def walk(self, setup: Setup) -> Array | None:
-        """None, if there is no time or the reader's code fails with these settings."""
-        if perf_counter() > self.deadline:
-            return None
-        self.calls = self.steps_left(setup) - setup.steps
+    def walk(self, setup: Setup) -> Array:
+        began = perf_counter()
         try:
             path = setup.path()
-        except Exception:
-            return setup.start[None]  # as if it had run away at once
-        self.calls += setup.steps + 1 - len(path)
+        except Exception:  # the reader never asked for these settings
+            path = setup.start[None]
+        spent = len(path) + calls_to_judge(setup)
+        pace = max(perf_counter() - began, 1e-9) / len(path)
+        self.pace = min(self.pace or pace, pace)  # a hitch on a busy computer is not the pace
+        self.calls -= spent
+        self.seconds -= spent * self.pace
         return path
 
     def run(self, setup: Setup, keeping: int = 0) -> Trial | None:
         """None, if that would leave fewer calls than `keeping`."""
-        affordable = self.steps_left(setup) - setup.steps >= keeping
-        path = self.walk(setup) if affordable else None
-        return None if path is None else judged(setup, path)
+        affordable = setup.steps <= min(self.steps_left(setup), self.calls - keeping)
+        return judged(setup, self.walk(setup)) if affordable else None
+
+
+def calls_to_judge(setup: Setup) -> int:
+    return 2 * min(setup.start.size, MOST_MEASURED) + 60
 
 
 def judged(setup: Setup, path: Array) -> Trial:
@@ -86,9 +92,9 @@ def judged(setup: Setup, path: Array) -> Trial:
 
 def run_longer(setup: Setup, lengths: list[int], budget: Budget) -> Trial | None:
     """The shortest of these lengths that arrives, or else the longest. One walk serves for all."""
-    path = budget.walk(replace(setup, steps=lengths[-1])) if lengths else None
-    if path is None:
+    if not lengths:
         return None
+    path = budget.walk(replace(setup, steps=lengths[-1]))
     longest = judged(replace(setup, steps=lengths[-1]), path)
     if not longest.arrives:
         return longest

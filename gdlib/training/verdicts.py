@@ -134,7 +134,7 @@ def standstill(terrain: Terrain) -> Finding | None:
     if terrain.bottom is not None or not terrain.motion.stopped():
         return None
     hilltop = terrain.curves_down()
-    if not hilltop and not size(terrain.pull) <= 1e-6 * terrain.steepest_nearby:
+    if not hilltop and not size(terrain.pull) <= 1e-6 * size(terrain.steepness_elsewhere):
         return None
     if hilltop:
         detail = "The ground is level here, but it falls away to the side: this is not a minimum."
@@ -171,7 +171,7 @@ def crawl(terrain: Terrain, costs: Array | None) -> str:
     motion = terrain.motion
     if motion.stopped():
         return "The ground slopes, but the steps are too short to get anywhere."
-    if size([terrain.first_pull, terrain.pull]) < 0.01 * terrain.steepest_nearby:
+    if size([terrain.first_pull, terrain.pull]) < 0.01 * size(terrain.steepness_elsewhere):
         return "It is on a plateau: the ground is almost level, so the steps are short."
     if costs is not None:
         lately, in_all = np.ptp(costs[len(costs) * 3 // 4 - 1 :]), costs[0] - costs[-1]

@@ -1,0 +1,183 @@
+"""A verdict says nothing false, and its advice works."""
+
+import math
+import pickle
+import tracemalloc
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from claims import CLAIMS, Case
+from grounds import KINDS
+
+import gdlib
+from gdlib import descend, models
+from gdlib.training import trials
+from gdlib.training.advice import Reach
+from gdlib.training.findings import Outcome
+from gdlib.training.inputs import features_and_label
+from gdlib.training.mse import MSE, Summary
+from gdlib.training.run import examine, with_advice
+from gdlib.training.setup import Setup
+
+HOURS, GRADES = [2, 3, 5, 7, 4, 6], [50, 54, 61, 70, 59, 64]
+
+
+def cubic(x):
+    return x**3 + x - 2
+
+
+@np.errstate(all="ignore")
+def test_seeded_runs_against_an_independent_loop():
+    checked, outcomes, false = Counter(), Counter(), []
+    for j, kind in enumerate(KINDS):
+        for seed in range(30):
+            case = Case(kind, 100 * seed + j)
+            false += [f"{claim}: {case}" for claim in case.falsehoods()]
+            checked += case.checked
+            outcomes[case.run.outcome] += 1
+    assert not false
+    assert outcomes.total() >= 500 and set(Outcome) - set(outcomes) <= {Outcome.BOUNCING}
+    assert CLAIMS.keys() - checked.keys() == {"go uphill"}
+
+
+@pytest.mark.parametrize(
+    "lie",
+    [
+        "Converged.",
+        "Diverged.",
+        "It is 99 from the minimum.",
+        "It would take about 3 more steps.",
+        "Try a larger rate, such as 50: it arrives.",
+        "Try a larger rate, such as 50: that ends at a lower cost.",
+    ],
+)
+@np.errstate(all="ignore")
+def test_the_judge_of_verdicts_catches_a_lie(lie):
+    cases = (Case(KINDS[0], seed) for seed in range(99))
+    case = next(c for c in cases if c.rule == "plain" and c.run.outcome is Outcome.CRAWLING)
+    assert not case.falsehoods()
+    case.run = replace(case.run, verdict=lie, advice=lie)
+    assert case.falsehoods()
+
+
+def test_a_cost_that_gives_out_does_not_end_a_healthy_run():
+    run = descend(cubic, 0, learning_rate=0.1, cost=lambda x: -x if x < 0.5 else np.nan)
+    assert run.status == "converged" and len(run.costs) == 1001
+    assert run.verdict.endswith("The cost gave no number at step 3.")
+
+
+@pytest.mark.parametrize("log", [np.log, math.log])
+def test_leaving_the_domain(log):
+    for gradient, cost in (lambda x: log(x) + 1, None), (lambda x: 1 - 1 / x, lambda x: x - log(x)):
+        run = descend(gradient, 3, learning_rate=5, cost=cost)
+        assert run.verdict.startswith("Diverged. Step 1 left the region")
+        assert "it arrives" in run.advice
+
+
+def test_above_the_limit_by_luck():
+    run = descend(lambda x: 2 * x + 4, -2, learning_rate=1.1)
+    assert run.status == "converged" and "above the limit of 1," in run.verdict
+
+
+def test_raw_timestamps_are_far_from_their_minimum():
+    X, y = np.c_[1.7e9 + 86400 * np.arange(30), np.ones(30)], 10 + 0.5 * np.arange(30)
+    run = descend(lambda w: models.mse_gradient(w, X, y), [0, 0], learning_rate=2e-19)
+    assert "It is 9,800 from the minimum" in run.verdict  # the intercept is 10 - 1.7e9 / 172,800
+
+
+def test_an_update_that_climbs_or_fails_is_named():
+    assert (
+        "uphill" in descend(cubic, 2, learning_rate=0.01, update=lambda w, g, r, m: w + g).verdict
+    )
+    broken = descend(cubic, 2, learning_rate=0.01, update=lambda w, g, r, m: w - r * g / (0 * w))
+    assert "the update gave no usable weights" in broken.verdict
+
+
+def test_a_network_with_saturated_units_is_stuck():
+    x = np.linspace(-1, 1, 20)
+    start = [0.1, 0.1, 40, -40, 1, 2, 0]
+    run = descend(lambda w: models.network_gradient(w, x, x**2), start, learning_rate=0.1)
+    assert run.verdict.startswith("Stuck on a plateau")
+
+
+def test_a_gradient_that_fails_off_the_path_spoils_nothing():
+    supply = iter(range(10))
+    run = descend(lambda x: x + 0 * next(supply), 1, learning_rate=0.1, steps=10)
+    assert (run.outcome, run.advice) == (Outcome.CRAWLING, "")
+
+
+def test_an_error_on_the_path_is_the_readers_to_see():
+    with pytest.raises(KeyError):
+        descend(lambda x: x if x > 0.5 else {}["oops"], 1, learning_rate=0.1)
+
+
+@pytest.mark.parametrize("weights", [1, 20, 500])
+@pytest.mark.parametrize("steps", [10, 1000])
+def test_the_documented_budget(weights, steps):
+    calls = Counter()
+
+    def gradient(w):
+        calls["so far"] += 1
+        return w**3
+
+    run = examine(Setup(gradient, np.ones(weights), 0.001, steps))
+    assert calls.pop("so far") - steps <= 3 * min(weights, 200) + 100
+    assert with_advice(run, Reach()).advice
+    assert calls["so far"] <= max(10 * steps, 3000)
+
+
+def test_a_slow_gradient_is_not_run_over_and_over(monkeypatch):
+    clock = Counter()
+
+    def slow(x):
+        clock["seconds"] += 1
+        return cubic(x)
+
+    monkeypatch.setattr(trials, "perf_counter", lambda: clock["seconds"])
+    descend(slow, 0, learning_rate=1e-3, steps=100)
+    assert clock["seconds"] < 160
+
+
+def test_a_verdict_needs_little_memory():
+    tracemalloc.start()
+    descend(lambda w: w**3, np.ones(10_000), learning_rate=0.1, steps=10)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20e6
+
+
+def test_runs_and_models_can_be_saved():
+    for thing in descend(lambda x: x, 1, learning_rate=1e-3), gdlib.fit(HOURS, GRADES):
+        assert repr(pickle.loads(pickle.dumps(thing))) == repr(thing)
+
+
+def test_advice_stays_within_a_labs_reach():
+    summary = Summary(features_and_label(HOURS, GRADES))
+    raw, standardized = (MSE(summary, side).setup(np.zeros(2), 0.01, 100) for side in (0, 1))
+    run = examine(raw)
+    assert run.wants_advice and run.advice == ""
+
+    def advice(**reach):
+        return with_advice(run, Reach(**reach)).advice
+
+    assert "run length" not in advice(run_lengths=()) and "steps=" not in advice(run_lengths=())
+    assert "Set the run length to 50,000: that" in advice(run_lengths=(100, 50_000))
+    assert examine(replace(raw, steps=50_000)).status == "converged"
+    switch = {"Turn on standardize": standardized}
+    assert "Turn on standardize, with a rate of 0.1:" in advice(rates=(0.001, 0.1), changes=switch)
+    assert examine(replace(standardized, learning_rate=0.1)).status == "converged"
+    assert "rate" not in advice(rates=None, run_lengths=(), changes=switch)
+
+
+def test_a_path_made_elsewhere_is_judged_as_it_is():
+    setup = MSE(Summary(features_and_label(HOURS, GRADES)), True).setup(np.ones(2), 0.3, 100)
+    assert examine(setup, path=setup.path()).status == "converged"
+    uphill = replace(setup, gradient=lambda w: -setup.gradient(w)).path()
+    run = with_advice(examine(setup, path=uphill), Reach())
+    assert run.status == "diverged" and not run.advice
+    frozen = with_advice(examine(setup, path=np.ones((101, 2))), Reach())
+    assert (
+        frozen.status == "unfinished" and "more steps" not in frozen.verdict and not frozen.advice
+    )
