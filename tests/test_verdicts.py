@@ -95,6 +95,11 @@ def test_an_update_that_climbs_or_fails_is_named():
     assert "the update gave no usable weights" in broken.verdict
 
 
+def test_a_run_along_a_ridge_is_stuck_on_the_pass():
+    run = descend(lambda w: [2 * w[0], 4 * w[1] ** 3 - 4 * w[1]], [1.5, 0], learning_rate=0.01)
+    assert run.verdict.startswith("Stuck on a hilltop or a pass") and "Start at" in run.advice
+
+
 def test_a_network_with_saturated_units_is_stuck():
     x = np.linspace(-1, 1, 20)
     start = [0.1, 0.1, 40, -40, 1, 2, 0]

@@ -100,7 +100,7 @@ class Terrain:
         table = (up + down) / 2
         bends_down = np.minimum(up.diagonal(), down.diagonal()) < 0
         numb = table.diagonal() == 0  # harmless only if that weight makes no difference anywhere
-        if bends_down.any() or (numb.any() and self.steepness_elsewhere[numb].any()):
+        if bends_down.any() or (numb.any() and self.steepness_inward(2, 64, 1e9)[numb].any()):
             return None
         hessian = Hessian.of_a_bowl(table, blur=1e-6)
         bottom = hessian.bottom(self.slope, self.end, self.pull, self.start) if hessian else None
@@ -114,21 +114,20 @@ class Terrain:
         back *= max(0.01, tolerance(self.start, bottom) / size(back))
         return bool(back @ self.slope(bottom + back) > 0 >= back @ self.slope(bottom - back))
 
-    def curves_down(self) -> bool:
-        """Is there a direction in which the ground at the end bends downward?"""
+    def on_a_hilltop(self) -> bool:
+        """Is the ground at the end level, with a direction in which it bends downward?"""
         if self.end.size > MOST_MEASURED or not np.isfinite(self.sides).all():
             return False
         table = np.mean(self.sides, axis=0)
         if size(table - table.T) > 1e-3 * size(table):
             return False
         curvatures = np.linalg.eigvalsh(table)
-        level = size(self.pull) <= -curvatures[0] * tolerance(self.start, self.end)
+        level = size(self.pull) <= -curvatures[0] * 100 * tolerance(self.start, self.end)
         return bool(level and curvatures[0] < -1e-4 * size(curvatures))
 
-    @cached_property
-    def steepness_elsewhere(self) -> Array:
-        """For each weight, its steepest slope at the start or on the way from the end to zero."""
-        pulls = [self.first_pull, *(self.slope(self.end / times) for times in (2, 8, 64))]
+    def steepness_inward(self, *divisors: float) -> Array:
+        """Each weight's steepest slope among the places where the end is divided by these."""
+        pulls = [self.slope(self.end / divisor) for divisor in divisors]
         return np.nan_to_num(np.abs(pulls), posinf=0).max(axis=0)
 
     def outlook(self, origin: Array, way: Array) -> Outlook:

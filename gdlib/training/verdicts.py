@@ -131,16 +131,17 @@ def in_an_exact_bowl(terrain: Terrain, bowl: Bowl) -> Finding:
 
 def standstill(terrain: Terrain) -> Finding | None:
     """Stopped, but not at a minimum."""
-    if terrain.bottom is not None or not terrain.motion.stopped():
+    stopped = terrain.motion.stopped()
+    if terrain.bottom is not None or not (stopped or terrain.motion.growth() < 1):
         return None
-    hilltop = terrain.curves_down()
-    if not hilltop and not size(terrain.pull) <= 1e-6 * size(terrain.steepness_elsewhere):
-        return None
-    if hilltop:
+    if terrain.on_a_hilltop():
         detail = "The ground is level here, but it falls away to the side: this is not a minimum."
         return Finding(Outcome.STUCK, detail, place="on a hilltop or a pass")
-    detail = "The ground is so level here that the gradient cannot show if there is a lower place."
-    return Finding(Outcome.STUCK, detail, place="on a plateau")
+    steepest = size([terrain.first_pull, terrain.steepness_inward(2, 8)]) if stopped else np.nan
+    if size(terrain.pull) <= 1e-6 * steepest:
+        detail = "The ground is so level that the gradient cannot show if there is a lower place."
+        return Finding(Outcome.STUCK, detail, place="on a plateau")
+    return None
 
 
 def still_moving(terrain: Terrain, costs: Array | None) -> Finding:
@@ -171,7 +172,7 @@ def crawl(terrain: Terrain, costs: Array | None) -> str:
     motion = terrain.motion
     if motion.stopped():
         return "The ground slopes, but the steps are too short to get anywhere."
-    if size([terrain.first_pull, terrain.pull]) < 0.01 * size(terrain.steepness_elsewhere):
+    if size([terrain.first_pull, terrain.pull]) < 0.01 * size(terrain.steepness_inward(2)):
         return "It is on a plateau: the ground is almost level, so the steps are short."
     if costs is not None:
         lately, in_all = np.ptp(costs[len(costs) * 3 // 4 - 1 :]), costs[0] - costs[-1]
