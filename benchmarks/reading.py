@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from timing import fastest
 
-from gdlib.tables import read_table
+from gdlib import read_table
 
 ROWS = 1_000_000
 

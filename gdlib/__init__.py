@@ -26,7 +26,7 @@ HOMES = {
     "boundary_lab": "labs",
     "network_lab": "labs",
     "load": "tables.bundled",
-    "read_table": "tables",
+    "read_table": "tables.reading",
     "save_table": "tables.saving",
     "explore": "tables.form",
 }

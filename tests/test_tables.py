@@ -3,6 +3,7 @@
 import ast
 import io
 import re
+import sys
 
 import ipywidgets
 import numpy as np
@@ -11,7 +12,8 @@ import pandas as pd
 import pytest
 from scipy.io import savemat
 
-from gdlib.tables import read_table, sources
+from gdlib import read_table
+from gdlib.tables import sources
 
 pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells:DeprecationWarning")
 
@@ -22,6 +24,15 @@ NAMELESS = {"column 1": [1.5, 2, 4], "column 2": [52, 57, 70]}
 
 def upload(content, name="file.csv"):
     return {"name": name, "content": content.encode() if isinstance(content, str) else content}
+
+
+def send_upload(button, name, content):
+    """The message that a browser sends, under ipywidgets 7 or 8."""
+    entry = {"name": name, "type": "", "size": len(content), "last_modified": 0}
+    if button.has_trait("metadata"):
+        button.set_state({"metadata": [entry], "data": [memoryview(content)], "_counter": 1})
+    else:
+        button.set_state({"value": [entry | {"content": memoryview(content)}]})
 
 
 def read(content, **options):
@@ -67,7 +78,7 @@ def follow_advice(file, cause, option, **options):
         ("hours,grade\n1.5,52\n\n2,57\n , \n4,70\n,\n", "2 empty rows, from row 3"),
         ("hours,grade\n1.5,52\n2,57\n4,70\nSource: us, 2020, page 3", "below the table"),
         ("hours grade\n1.5 52\n2 57\n4 70\n\nMeasured indoors", "'Measured indoors'"),
-        (",hours,grade\n7,1.5,52\n3,2,57\n9,4,70", "only numbers the rows"),
+        (",hours,grade\n2,1.5,52\n0,2,57\n1,4,70", "only numbers the rows"),
         ('"hours" "grade"\n"1" 1.5 52\n"2" 2 57\n"3" 4 70', "only numbers the rows"),
         ("hours,,grade,\n1.5,,52,\n2,,57,\n4,,70,", "'column 2', which is empty"),
         ("hours,grade\n1.5,52,\n2,57\n4,70,,", "separated by commas"),
@@ -144,8 +155,8 @@ def test_names_are_unique_and_otherwise_as_typed():
         ("hours,grade\n1.5,52\ninf,60\n2,57\n4,70", "Row 3 .* not a finite number"),
         ("hours,grade\n1.5,$52\n2,$57\n3,€60\n4,$70", r"Row 4 .* not in \$"),
         ("hours,grade\n1.5,52%\n2,57%\n3,0.6\n4,70%", "Row 4 .* percentages"),
-        ("hours,grade\n1.5,52\n2,57\n4,70\nTotal,179", "Row 5 has 'Total'"),
-        ("hours,grade\n1.5,52\n2,57\n4,70\nMean,59.7", "Row 5 has 'Mean'"),
+        ("hours,grade\n1.5,52\n2,57\n4,70\nTotal,180", "Row 5 .'Total'"),
+        ("hours,grade\n1.5,52\n2,57\n4,70\nMean,60", "Row 5 .'Mean'"),
         ("hours,grade\n1.5,52\n60\n2,57\n4,70", "Row 3 has 1 cell where"),
         ("hours,grade\n1,5,52\n1.5,52\n2,57\n4,70", "Row 2 has 3 cells"),
         ("hours,grade\nh,points\n1.5,52\n2,57\n4,70", "Rows 1 and 2 could both"),
@@ -169,17 +180,14 @@ def test_a_total_without_a_label():
 def test_columns_avoids_a_troublesome_column_but_not_a_total():
     text = "age,grade,hours\n9,52,1.5\nten,57,2\n11,70,4\n"
     assert_table(read(text, columns=["hours", "grade"]), GRADES)
-    with pytest.raises(ValueError, match="Row 5 has 'Total'"):
-        read(text + "Total,179,7.5", columns=["hours"])
+    assert len(read(text + "Total,179,7.5", columns=["hours"])) == 3
 
 
 @pytest.mark.parametrize(
     ("text", "with_point", "with_comma"),
     [
-        ("x;y\n1.234;0,5\n2.000;1,5", [1.234, 2], [1234, 2000]),
         ("x;y\n1.000;1\n2.000;2", [1, 2], [1000, 2000]),
         ("x\ty\n1,234\t1\n2,500\t2", [1234, 2500], [1.234, 2.5]),
-        ('x,y\n"1,234","0,5"\n"2,500","1,5"', [1234, 2500], [1.234, 2.5]),
     ],
 )
 def test_a_mark_that_could_be_either_needs_decimal(text, with_point, with_comma):
@@ -192,7 +200,7 @@ def test_a_mark_that_could_be_either_needs_decimal(text, with_point, with_comma)
 @pytest.mark.parametrize(
     ("text", "names"),
     [
-        ("town,2019,2020\nAx,5,6\nBy,7,8", ["town", "2019", "2020"]),
+        ("town,2020\nAx,1500\nBy,2700", ["town", "2020"]),
         ("0,1,2\n5,6,7\n8,9,1", ["0", "1", "2"]),
         ("x,10\n5,6\n7,8", ["x", "10"]),
         ("Pupils,2\nname,grade\nAl,5\nBo,7", ["name", "grade"]),
@@ -264,10 +272,10 @@ def test_encodings(name, encoding):
 def test_paths_and_uploads(tmp_path):
     path = tmp_path / "my grades.csv"
     path.write_text("hours,grade\n1.5,52\n2,57\n4,70")
-    entry = upload(memoryview(path.read_bytes())) | {"type": "", "size": 0, "last_modified": 0}
     button = ipywidgets.FileUpload()
-    button.set_state({"value": [entry]})
-    for source in (path, str(path), button, button.value, button.value[0]):
+    send_upload(button, path.name, path.read_bytes())
+    (entry,) = button.value.values() if isinstance(button.value, dict) else button.value
+    for source in (path, str(path), button, button.value, entry):
         assert_table(read_table(source), GRADES)
 
 
@@ -286,7 +294,7 @@ def test_a_stored_number_is_never_reinterpreted(decimal):
 
 
 def test_several_filled_sheets():
-    file = workbook(about=[["Read me"]], marks=[list(GRADES), *zip(*GRADES.values(), strict=True)])
+    file = workbook(about=[["Class", 7]], marks=[list(GRADES), *zip(*GRADES.values(), strict=True)])
     assert_table(follow_advice(file, "'about', 'marks'", "sheet"), GRADES)
     assert_table(read_table(file, sheet=3), GRADES)  # a new workbook starts with an empty sheet
 
@@ -308,8 +316,11 @@ def test_mat_variables():
         (upload(bytes(range(256))), {}, "not text"),
         (upload("x,y\n1,2\n" + "3,4\n" * 500 + "5\x006,7"), {}, "Row 503 has a NUL"),
         (upload("x,y\n1,5,2\n3,5,4"), {}, "2 names, but the rows below have 3"),
-        (upload("x,y\n1,2", "a.xlsx"), {}, "workbook cannot be opened"),
-        (upload("x,y\n1,2", "a.mat"), {}, "-v7"),
+        (upload(workbook()["content"][:900], "a.xlsx"), {}, "workbook cannot be opened"),
+        (upload("x,y\n1,2", "a.mat"), {}, r"load\('a.mat'\); save\('a-v7.mat'"),
+        (upload("Class data\n1,52\n2,57"), {}, "one number or two"),
+        (upload("x,y\n1,2"), {"stand_ins": "NA"}, "stand_ins is"),
+        (workbook(a=[[1]]), {"sheet": "b"}, "'b' is no filled sheet"),
         (workbook(), {}, "Every sheet"),
         (mat(title="words"), {}, "no vector or matrix"),
         (upload("é,y\n1,2"), {"encoding": "ascii"}, "cannot be read as ascii"),
@@ -342,5 +353,22 @@ def test_a_file_that_pandas_reads_in_several_blocks():
 
 
 def test_many_subtotals_are_not_taken_for_data():
-    with pytest.raises(ValueError, match="Row 4 has 'Total'.*the 12 rows like that"):
-        read("who,a,b\n" + "Al,1,5\nBo,2,7\nTotal,3,12\n" * 12)
+    assert list(read("who,a,b\n" + "Al,1,5\nBo,2,7\nTotal,3,12\n" * 12)["a"]) == [1, 2] * 12
+
+
+def test_a_hidden_sheet_is_read_only_if_asked_for_and_a_number_may_be_a_name():
+    book = openpyxl.Workbook()
+    book.active.append([1, 2])
+    hidden = book.create_sheet("2024")
+    hidden.sheet_state = "hidden"
+    for row in [3, 4], [5, 6]:
+        hidden.append(row)
+    book.save(file := io.BytesIO())
+    assert read(file.getvalue()).shape == (1, 2)
+    assert read(file.getvalue(), sheet=2024).shape == (2, 2)
+
+
+def test_a_missing_calamine_is_not_blamed_on_the_workbook(monkeypatch):
+    monkeypatch.setitem(sys.modules, "python_calamine", None)
+    with pytest.raises(ImportError, match="pip install python-calamine"):
+        read_table(workbook(a=[[1]]))

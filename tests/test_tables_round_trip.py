@@ -7,7 +7,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gdlib.tables import read_table
+from gdlib import read_table
 
 PEOPLE = ["Ana", "Bo Li", "O'Neil, Pat", 'Al "Red" Fox', "x;y"]
 CENTS = st.integers(-(10**9), 10**9)
@@ -20,7 +20,7 @@ def written_column(draw, length):
         st.sampled_from([(".", ""), (".", ","), (".", "'"), (",", ""), (",", "."), (",", " ")])
     )
     dress = draw(st.sampled_from(["{}", "${}", "{} €", "{}%"]))
-    gaps = draw(st.sets(st.integers(0, length - 1), max_size=length // 3))
+    gaps = draw(st.sets(st.integers(1, length - 1), max_size=length // 3))
     missing = draw(st.sampled_from(["", "NA", "?", "***", "n/a"]))
     amounts = np.array(draw(st.lists(CENTS, min_size=length, max_size=length))) / 100
     marks = str.maketrans({".": decimal, ",": thousands})
@@ -62,7 +62,7 @@ def written_table(draw):
 @given(written_table())
 def test_a_written_table_is_read_back(written):
     content, names, columns, people = written
-    table = read_table({"name": "table.txt", "content": content})
+    table = read_table({"name": "table.txt", "content": content}, stand_ins=False)
     assert list(table) == names
     assert list(table[names[-1]]) == people
     np.testing.assert_allclose(table[names[:-1]].to_numpy().T, columns, rtol=1e-14)

@@ -1,5 +1,1 @@
-"""A file of the reader's own as a table: sources -> layout -> rows -> formats."""
-
-from .reading import read_table
-
-__all__ = ["read_table"]
+"""The reader's own files: reading.py reads one, saving.py writes one, and form/ is lesson 07's."""

@@ -1,8 +1,10 @@
 """The lessons and data that come with the course."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
 
 PACKAGE = Path(__file__).parents[1]
 # A wheel keeps the two folders inside the package; a clone keeps them beside it.
@@ -22,6 +24,8 @@ def data_path(name: str) -> Path:
     return files[name]
 
 
-def load(name: str) -> pd.DataFrame:
+def load(name: str) -> "pd.DataFrame":
     """One of the course's tables, such as "penguins"."""
+    import pandas as pd  # here, so that the command does not wait for it
+
     return pd.read_csv(data_path(name))

@@ -14,10 +14,10 @@ import pandas as pd
 from .. import pictures
 from ..labs import Lab, lab
 from ..labs.cells import close, close_on_rerun, described, show
-from ..tables import read_table
 from ..training.fitting import fit
 from ..training.rounding import count, number
 from .bundled import load
+from .reading import read_table
 from .saving import save_table
 
 WIDE = {"style": {"description_width": "initial"}, "layout": {"width": "auto", "flex": "1"}}

@@ -1,11 +1,14 @@
 """From cells to numbers, column by column: 1,234.5 and 1.234,5 and $12 and n/a."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 FEW = 10  # up to this many odd rows are slips to point out; more are how the file is written
 
@@ -18,13 +21,34 @@ class OddRows(ValueError):
         self.rows = {int(row) for row in rows}
 
 
+@dataclass(frozen=True)
+class Style:
+    """What the rest of a file suggests about its decimal mark."""
+
+    separator: str
+    shown: set[str]  # the marks that some cell leaves no doubt about
+    asked: str | None  # the option decimal=
+    is_workbook: bool
+
+    @property
+    def mark(self) -> str:
+        """The mark of most of its numbers. Semicolons come from lands with a decimal comma."""
+        if len(self.shown) == 1:
+            return min(self.shown)
+        return self.asked or ("," if self.separator == ";" and not self.shown else ".")
+
+
 def spellings(words: str) -> set[str]:
     return {case(word) for word in words.split("|") for case in (str, str.upper, str.title)}
 
 
 MISSING = spellings("|na|n/a|n.a.|#n/a|<na>|nan|NaN|null|missing|?|.|..|...|-|--|–|—")
+MISSING |= spellings("no data|:|#div/0!|#value!|#ref!|#num!|#nv|#wert!|\\N")
 MISSING |= {"*" * length for length in range(1, 9)}
-SIGN = r"(?:R|US)?[$€£¥₹₩₽%]|USD|EUR|GBP|CHF"
+SIGN = r"(?:R|US)?[$€£¥￥₹₩₽₺%円元]|USD|EUR|GBP|CHF|kr|zł|Kč|Ft"
+CODE = re.compile(r"0\d{2,}|\d{16,}|\+[\d ]{9,}")  # 007, a long id, a phone number
+NOUGHT = re.compile(r"[$€£] *-|- *€")  # as accountants write it
+INITIALS = re.compile("[A-Z]{2}")
 GAPS = " \u00a0\u202f\u2009'’"  # these only ever separate thousands
 
 
@@ -33,10 +57,10 @@ def pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     group = f"[{thousands}{GAPS}]"
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{2,3}})*{group}[0-9]{{3}})"
     digits = rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
-    amount = rf"(?:(?:{SIGN})\s?)?{digits}(?:\s?(?:{SIGN}))?"
+    amount = rf"(?:(?:{SIGN})\s*)?{digits}(?:\s?(?:{SIGN}))?"
     # Accountants write a negative amount in brackets.
-    negative = rf"(?:{SIGN})\s?[-−]{digits}|\({amount}\)"
-    return re.compile(rf"[-+−]?(?:{amount}|{digits}[eE][-+]?[0-9]+)|{negative}")
+    negative = rf"(?:{SIGN})\s*(?:[-−]{digits}|\({digits}\))|\({amount}\)"
+    return re.compile(rf"[-+−]?(?:{amount}|{digits}[eE][-+]?[0-9]+)|{negative}|{NOUGHT.pattern}")
 
 
 WRITTEN_WITH = {".": pattern(".", ","), ",": pattern(",", ".")}
@@ -53,74 +77,79 @@ def clear_marks(cells: Iterable[str]) -> set[str]:
     return {marks_of(cell) for cell in cells} & {".", ","}
 
 
-def replaced(cells: pd.Series, changes: dict[str, str]) -> list[str]:
-    text = "\0".join(cells.tolist())  # one long text is much quicker than a million short ones
-    for old, new in changes.items():
-        text = text.replace(old, new)
-    return text.split("\0")
+def plain(text: str, mark: str, sign: str) -> str:
+    """Numbers written with this decimal mark and sign, as Python writes them."""
+    for unwanted in (sign, other(mark), ")", *GAPS):
+        text = text.replace(unwanted, "")
+    return text.replace(mark, ".").replace("−", "-").replace("(", "-")
 
 
-def read_column(
-    column: pd.Series, decimal: str | None, hints: set[str], notes: list[str]
-) -> pd.Series:
-    """Numbers if the column holds numbers, otherwise text. Its index is the row numbers."""
-    if column.dtype.kind not in "iuf":
-        cells = from_text(tidied(column), decimal, hints, notes)
-        column = cells.reindex(column.index)
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.astype(column.cat.categories.dtype)
-    if column.dtype.kind == "f":
-        refuse_cells(column[np.isinf(column)].astype(str), "is not a finite number")
-        if all(is_whole(part) for part in (column.iloc[:100], column)):  # most fail at once
-            return column.astype("int64")
-    return column
+def other(mark: str) -> str:
+    return "," if mark == "." else "."
 
 
-def is_whole(values: pd.Series) -> bool:
-    return bool(((values == values.round()) & (values.abs() < 2**53)).all())
+def as_number(cell: str, mark: str) -> float:
+    sign = "".join(re.findall(SIGN, cell)[:1])
+    return 0.0 if NOUGHT.fullmatch(cell) else float(plain(cell, mark, sign))
+
+
+def are_whole(values: np.ndarray) -> bool:
+    """Whether those that are not missing could be integers."""
+    return not (np.floor(values) < values).any() and not (np.abs(values) >= 2**53).any()
+
+
+def missing_among(cells: Iterable[str]) -> set[str]:
+    """The cells that mean "missing" in this column. Among DE, FR and GB, an NA is Namibia."""
+    words = set(cells) - MISSING
+    return MISSING - {"NA"} if len(words) > 2 and all(map(INITIALS.fullmatch, words)) else MISSING
 
 
 def tidied(column: pd.Series) -> pd.Series:
     """The cells that are not missing, without the spaces round them."""
-    if all(isinstance(c, str) and c == c.strip() for c in np.asarray(column.unique())):
-        return column
-    cells = column.dropna().astype(str).str.strip()
-    return cells[~cells.isin(MISSING)]
+    cells = column if infer_dtype(np.asarray(column), False) == "string" else column.dropna()
+    text = "\0".join(["", *np.asarray(cells).tolist(), ""])  # one long text is quick to search
+    spaces = [space for space in " \t\n\u00a0\u3000" if space in text]
+    is_padded = any(f"{space}\0" in text or f"\0{space}" in text for space in spaces)
+    if not is_padded and unicodedata.is_normalized("NFC", text):
+        return cells
+    cells = cells.str.strip().str.normalize("NFC")
+    return cells[~cells.isin(missing_among(cells.iloc[:1000]))]
 
 
-def from_text(
-    cells: pd.Series, decimal: str | None, hints: set[str], notes: list[str]
-) -> pd.Series:
+def read_column(cells: pd.Series, style: Style, notes: list[str]) -> pd.Series:
+    """The numbers among these cells, or all of them if they are text. The index is row numbers."""
     glance = cells.iloc[:: len(cells) // 500 + 1]
     if sum(bool(marks_of(cell)) for cell in glance) * 2 <= (glance != "None").sum():
         return cells
-    cells = cells[cells != "None"]  # missing among numbers, but a fair answer among words
     # With its digits made alike, a column of a million cells has only a few shapes to examine.
-    alike = dict.fromkeys("23456789", "1")
-    shapes = pd.Series(replaced(cells, alike), cells.index, dtype=object).astype("category")
+    text = "\0".join(
+        np.asarray(cells).tolist()
+    )  # one long text is much quicker than a million short ones
+    for digit in "23456789":
+        text = text.replace(digit, "1")
+    shapes = pd.Series(text.split("\0"), cells.index, dtype=object).astype("category")
+    forms = shapes.cat.categories
+    words = shapes.isin([form for form in forms if not marks_of(form)])
+    codes = cells[shapes.isin(filter(CODE.fullmatch, forms))]
+    for odd, most in (codes, 0), (cells[words & (shapes != "None")], FEW):
+        if len(odd) > most:
+            notes.append(f"Column {cells.name!r} is text: row {odd.index[0]} has {odd.iloc[0]!r}.")
+            return cells
+    if words.any():
+        cells, shapes = cells[~words], shapes[~words].cat.remove_unused_categories()
     marks = shapes.map(marks_of)
-    words = cells[marks == ""]
-    if len(words) > FEW:
-        notes.append(f"Column {cells.name!r} is text: row {words.index[0]} has {words.iloc[0]!r}.")
-        return cells
-    refuse_cells(words, "is not a number")
-    mark = decimal_mark(cells, shapes, marks, decimal, hints, notes)
+    mark = decimal_mark(cells, shapes, marks, style, notes)
     refuse_cells(cells[~marks.isin([mark, ".,"])], f"does not have {mark!r} as its decimal mark")
     sign = shared_sign(cells, shapes)
     if sign:
         notes.append(f"Took the {sign} sign off the numbers in column {cells.name!r}.")
-    plain = dict.fromkeys(GAPS + ")" + sign + ".,".replace(mark, ""), "")
-    plain |= {mark: ".", "−": "-", "(": "-"}
-    return pd.Series(np.array(replaced(cells, plain), float), cells.index, name=cells.name)
+    cells = cells.mask(shapes.isin(filter(NOUGHT.fullmatch, forms)), "0")
+    numbers = plain("\0".join(np.asarray(cells).tolist()), mark, sign).split("\0")
+    return pd.Series(np.array(numbers, float), cells.index, name=cells.name)
 
 
 def decimal_mark(
-    cells: pd.Series,
-    shapes: pd.Series,
-    marks: pd.Series,
-    decimal: str | None,
-    hints: set[str],
-    notes: list[str],
+    cells: pd.Series, shapes: pd.Series, marks: pd.Series, style: Style, notes: list[str]
 ) -> str:
     """The column's own evidence first, then `decimal`, then the rest of the file."""
     forms = list(shapes.cat.categories)
@@ -131,8 +160,9 @@ def decimal_mark(
     example = cells[shapes.isin(doubtful)]
     # Among the likes of 950,5 or 2,50 € a 1.250 is a thousand and more. One 2,5 may be a slip.
     support = shapes.isin([form for form in clear if re.search(r"\d{3}[.,]|[$€£]", form)]).sum()
-    if not lone <= set("".join(clear)) and support * FEW < len(example):
-        mark = decimal or (None if clear else likely_mark(lone, hints, "".join(doubtful)))
+    is_stored = style.is_workbook and bool({style.asked or "."} & lone)
+    if not lone <= set("".join(clear)) and (is_stored or support * FEW < len(example)):
+        mark = style.asked or (None if clear or len(lone) > 1 else likely_mark(forms, style))
         if mark is None:
             raise ValueError(
                 f"Row {example.index[0]} of column {cells.name!r} has {example.iloc[0]!r}, and "
@@ -142,7 +172,7 @@ def decimal_mark(
         role = "decimals" if mark in example.iloc[0] else "thousands"
         notes.append(
             f"In column {cells.name!r}, the mark in {example.iloc[0]} is taken to be for {role}. "
-            f"If it is not, pass decimal={'.,'.replace(mark, '')!r}."
+            f"If it is not, pass decimal={other(mark)!r}."
         )
     elif mark == ",":
         notes.append(f"Column {cells.name!r} has a decimal comma.")
@@ -151,13 +181,27 @@ def decimal_mark(
     return mark or "."
 
 
-def likely_mark(lone: set[str], hints: set[str], examples: str) -> str | None:
-    """The decimal mark of a column all like 1.234 or 1,234, if the file suggests one."""
-    if lone == {"."}:
-        return None if ";" in hints else "."
-    if lone == {","} and (hints == {"."} or (not hints and "$" in examples)):
-        return "."
-    return "," if lone == {","} and hints == {";", ","} else None
+def likely_mark(forms: list[str], style: Style) -> str | None:
+    """The decimal mark of a column whose only marks are like 1.234, or like 1,234."""
+    text = " ".join(forms)
+    lone = "." if "." in text else ","
+    bare = " ".join(form for form in forms if lone not in form)
+    has_hundreds = bool(re.search(r"\d{3}", bare))
+    ends_in_zero = bool(re.search(r"[.,]\d\d0", text))
+    if has_hundreds and ends_in_zero:  # who writes 950 would write 1.2, not 1.200
+        return None if style.shown == {lone} else other(lone)
+    if style.shown == {lone}:
+        return lone
+    if lone == ",":
+        is_english = style.separator == "," or style.shown == {"."} or re.search("[$£]", text)
+        return "." if is_english and "," not in style.shown and style.mark == "." else None
+    is_round = not re.search(r"\.\d\d1", text)
+    if style.shown == {","} and (style.separator != "," or is_round):
+        return ","
+    has_whole = "1" in bare
+    is_odd = (has_hundreds and not style.is_workbook) or (has_whole and ends_in_zero)
+    is_foreign_money = re.search(r"R\$|[^\d\s.$£%()+−-]", text)
+    return None if style.separator == ";" or is_odd or is_foreign_money else "."
 
 
 def shared_sign(cells: pd.Series, shapes: pd.Series) -> str:

@@ -1,4 +1,4 @@
-"""Where the table is in a text: its separator, column names, first row and footnotes."""
+"""Where the table is in a text: its separator, its usual row and its footnotes."""
 
 import csv
 import io
@@ -7,13 +7,14 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
-from .formats import MISSING, OddRows, marks_of
+from .formats import MISSING, marks_of
 
 Rows = dict[int, list[str]]  # cells by row number, counted from 1 as a spreadsheet does
 SAMPLE = 300  # lines that are looked at to settle the layout
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 SEPARATORS["  "] = "runs of spaces"  # leaves "New York" in one piece
-REMARK = re.compile(r"\W*(notes?|sources?)\s*:|(#|\*+) \w|```|sep=", re.IGNORECASE)
+RULED = re.compile(r"([-=_:+ ]{3,})?")
+REMARK = re.compile(r"\W*(notes?|sources?|quelle|fuente|fonte)\s*:|(#|\*+) \w|```|sep=", re.I)
 
 
 @dataclass
@@ -54,12 +55,8 @@ def evened(text: str, separator: str) -> tuple[str, str]:
 def split(text: str, separator: str, skip: set[int]) -> Rows:
     """The rows that have something in them other than a ruled line."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    rows = {n: [cell.strip() for cell in row] for n, row in enumerate(reader, 1) if n not in skip}
-    return {
-        n: row
-        for n, row in rows.items()
-        if not all(re.fullmatch(r"([-=_:+ ]{3,})?", cell) for cell in row)
-    }
+    rows = {n: list(map(str.strip, row)) for n, row in enumerate(reader, 1) if n not in skip}
+    return {n: row for n, row in rows.items() if not all(map(RULED.fullmatch, row))}
 
 
 def find_separator(head: str, skip: set[int]) -> str:
@@ -79,89 +76,31 @@ def find_separator(head: str, skip: set[int]) -> str:
     return rare[0] if rare else max(good, key=lambda separator: merits[separator], default="")
 
 
-def find_start(sample: Rows, shape: Shape, header: bool | int | None) -> tuple[int | None, int]:
-    """The row with the column names, if there is one, and the first row of data."""
-    clean = [n for n, row in shape.rows.items() if shape.votes(row) == {1}]
-    first, names = min(clean or shape.rows), None
-    for n in sorted((n for n in sample if n < first), reverse=True):
-        row, votes = sample[n], shape.votes(sample[n])
-        adjoins = n == first - 1 and not REMARK.match(row[0])
-        if votes == {-1} and (filled(row) > 1 or (adjoins and len(row) == shape.width)):
-            names = n
-            break
-        # Going up, a row with gaps or slips is still data, and a lone phrase is a title.
-        if filled(row) > 1 and (len(row) == shape.width or votes == {1} or adjoins):
-            first = n
-    if header is False:
-        return None, names if names and len(sample[names]) == shape.width else first
-    if header is None:
-        refuse_doubtful_names(sample, shape, names, first)
-    else:
-        names = (names or first) if header is True else header
-        if names not in sample or names == max(sample):
-            raise ValueError(f"Row {names} cannot be the header: it is empty, skipped or last.")
-    return names, min(n for n in sample if n > names) if names else first
+def is_one_column(sample: Rows, separator: str, decimal: str | None) -> bool:
+    """Whether the separator is only the mark in numbers such as 1 200 or 2,5, below one name."""
+    numbers = {n: row for n, row in sample.items() if any(map(marks_of, row))}
+    first = min(numbers, default=0)
+    name = " ".join(sample.get(first - 1, []))
+    if separator not in (",", " ") or not name or REMARK.match(name):
+        return False
+    lines = [separator.join(row) for row in numbers.values() if not REMARK.match(" ".join(row))]
+    if not all(map(marks_of, lines)) or len(sample[first - 1]) == Shape.of(sample).width:
+        return False
+    if separator == "," and " " in name and not decimal and all("," in line for line in lines):
+        raise ValueError(
+            f"Row {first} ({lines[0]}) could be one number or two. Pass decimal=',' if it is one, "
+            f"in a column called {name!r}, or header=False if that is a title above two columns."
+        )
+    return True
 
 
 def filled(row: list[str]) -> int:
-    return sum(map(bool, row))
+    return len(row) - row.count("")
 
 
 def used(row: list[str]) -> int:
     """The row's length without the empty cells at its end."""
-    return max((k for k, cell in enumerate(row, 1) if cell), default=0)
-
-
-def refuse_doubtful_names(sample: Rows, shape: Shape, names: int | None, first: int) -> None:
-    if names is not None:
-        above = sample.get(names - 1, [])
-        if len(above) == len(sample[names]) and filled(above) >= max(2, filled(sample[names])):
-            raise OddRows(
-                f"Rows {names - 1} and {names} could both hold the column names. Pass "
-                f"header={names} if row {names} does. If it has units or other words, it must go.",
-                [names],
-            )
-        return
-    top = sample[first]
-    if -1 in shape.votes(top) or has_numbers_for_names(top, shape.rows[max(shape.rows)]):
-        raise OddRows(
-            f"Row {first} ({', '.join(top)[:60]}) could be column names or data. "
-            "Pass header=True if it is names, or header=False.",
-            [first],
-        )
-    for n, row in sample.items():
-        if first < n < max(shape.rows) and filled(row) == shape.width and shape.votes(row) == {-1}:
-            raise OddRows(
-                f"Row {n} has words where numbers belong. If they are names, pass header={n}.", [n]
-            )
-
-
-def has_numbers_for_names(top: list[str], data: list[str]) -> bool:
-    """Whether the top row is like "country,2019,2020" or "0,1,2", unlike a row of data."""
-    years = [sum(bool(re.fullmatch(r"(19|20)\d\d", cell)) for cell in row) for row in (top, data)]
-    counts = [[str(start + k) for k in range(len(top) - 1)] for start in (0, 1)]
-    counting = len(top) > 2 and top[1:] in counts and (top[0] == "0" or not marks_of(top[0]))
-    return counting or years[0] > years[1] + 1
-
-
-def fitted_names(sample: Rows, shape: Shape, n: int, separator: str) -> list[str] | None:
-    """One name a column, or None if the row turns out to be a title."""
-    names = sample[n]
-    if len(names) == shape.width + 1 and re.fullmatch(r"#|%|.*:", names[0]):
-        return names[1:]  # "Data:  y  x"
-    labels = [row[0] for row in shape.rows.values()]
-    counts_rows = labels[:3] in (["0", "1", "2"], ["1", "2", "3"])
-    if len(names) == shape.width - 1 and separator != "," and counts_rows:
-        return ["", *names]  # R and pandas print no name above their row numbers
-    if len(names) >= max(map(used, shape.rows.values())) and used(names) <= shape.width:
-        return (names + [""] * shape.width)[: shape.width]
-    if separator == " ":
-        return None  # with spaces between columns, any sentence looks like a row
-    raise OddRows(
-        f"Row {n} has {len(names)} names, but the rows below have {shape.width} values. It may "
-        "be a title, or a number or a name may have a separator inside it.",
-        [n],
-    )
+    return next((k for k in range(len(row), 0, -1) if row[k - 1]), 0)
 
 
 def start_of_row(head: str, separator: str, n: int) -> int:

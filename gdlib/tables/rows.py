@@ -8,15 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ..training.rounding import count
-from .formats import FEW, MISSING, OddRows, spellings
+from .formats import FEW, MISSING, OddRows
 
 BLOCK = 2**18  # characters
-TOTALS = spellings("total|totals|total:|grand total|Grand total|subtotal|sum|summe|gesamt|итого")
-AVERAGES = spellings("average|average:|mean|mean:")
 
 
 @dataclass
@@ -46,7 +43,7 @@ class Body:
             self.outline = re.sub(rb'"[^"\n]*"', b"", self.outline.replace(b'""', b""))
         self.spaced = text.find(" ", start, end) >= 0
 
-    def parse(self, **options: Any) -> pd.DataFrame:
+    def parse(self, missing: Any = MISSING, **options: Any) -> pd.DataFrame:
         """The cells, indexed by row number."""
         # Columns of mixed types, which pandas warns of, are read again as text.
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
@@ -58,7 +55,7 @@ class Body:
                 skipinitialspace=self.spaced,
                 skip_blank_lines=False,  # or the row numbers would slip
                 keep_default_na=False,
-                na_values=list(MISSING),
+                na_values=missing,
                 **options,
             )
         numbers = pd.RangeIndex(self.first, self.first + len(cells) + len(self.skip))
@@ -106,31 +103,3 @@ class Body:
                 ragged,
             )
         return empty
-
-
-def refuse_named_totals(cells: pd.DataFrame) -> None:
-    """A row of totals would count as one more measurement, and a huge one."""
-    for k, name in enumerate(cells.head(0).select_dtypes(exclude="number").columns):
-        column = cells[name]
-        if column.dtype == "category" and (TOTALS | AVERAGES).isdisjoint(column.cat.categories):
-            continue  # no need to search a million rows for a word that is not among them
-        labels = column[column.isin(TOTALS | AVERAGES)]
-        # These words are also fair answers (an average rating), unless they stand alone and last.
-        if not (labels.is_unique and labels.index.equals(cells.index[-len(labels) :])):
-            labels = labels[labels.isin(TOTALS if k == 0 else ())]
-        if len(labels):
-            found = f"Row {labels.index[0]} has {labels.iloc[0]!r} in column {name!r}"
-            raise OddRows(f"{found}, so it seems to sum up other rows.", labels.index)
-
-
-def refuse_unnamed_total(table: pd.DataFrame) -> None:
-    """The same for a last row that is the sum of the others, whatever it is called."""
-    last = table.tail(1).select_dtypes("number").iloc[0].dropna()
-    above = table[last.index].iloc[:-1]
-    if not all(np.isclose(last[k], above[k].sum(), rtol=1e-9, atol=0) for k in last.index):
-        return
-    # One sum can match by chance, unless the row also has a gap where its label would be.
-    needed = 1 if table.iloc[-1].hasnans else 2
-    telling = ((above.abs() > 0).sum() > 3) & (last != 0)
-    if telling.sum() >= needed:
-        raise OddRows(f"Row {table.index[-1]} is the total of those above.", table.index[-1:])

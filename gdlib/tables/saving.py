@@ -1,5 +1,6 @@
-"""Write a table for a spreadsheet to open."""
+"""Write a table for a spreadsheet to open. No file is ever replaced."""
 
+import re
 from csv import QUOTE_NONNUMERIC
 from itertools import count
 from pathlib import Path
@@ -7,27 +8,47 @@ from typing import Any
 
 import pandas as pd
 
+from .formats import MISSING, marks_of
+
+PHONE = re.compile(r"\+[\d ().-]{7,}")
+
 
 def as_text(cell: Any) -> Any:
     """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
-    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if risky else cell
+    start = cell.strip() if isinstance(cell, str) else ""
+    if not start.startswith(("=", "+", "-", "@")):
+        return cell
+    is_harmless = start in MISSING or marks_of(start) or PHONE.fullmatch(start)
+    return cell if is_harmless else f"'{cell}"
+
+
+def write_new(path: Path, data: bytes) -> Path:
+    """Write under this name or, if it is taken, with a number added. Returns the path used."""
+    names = (path.with_stem(f"{path.stem}-{k}") if k > 1 else path for k in count(1))
+    try:
+        free = next(name for name in names if not name.exists())
+        with free.open("xb") as file:
+            file.write(data)
+    except OSError as error:
+        raise ValueError(
+            f"Could not save {str(path)!r}: {error.strerror}. Use a folder that you can write to."
+        ) from None
+    return free
 
 
 def save_table(table: pd.DataFrame, path: str | Path = "predictions.csv") -> Path:
     """Save as CSV and return the path used. If the name is taken, a number is added to it."""
-    path, safe = Path(path), table.rename(columns=as_text)
-    if path.suffix.lower() != ".csv":
-        raise ValueError(f"Tables are saved as CSV, so end the name {path.name!r} with .csv.")
+    if not isinstance(table, pd.DataFrame | pd.Series):
+        raise ValueError("save_table needs a table. Make one with pandas.DataFrame(...).")
+    if not isinstance(path, str | Path) or Path(path).suffix.lower() != ".csv":
+        raise ValueError(f"Tables are saved as CSV, so end the name {str(path)!r} with .csv.")
+    safe = pd.DataFrame(table)
+    # Row labels are data, as after a groupby or describe. Mere row numbers are not.
+    if any(safe.index.names) or not pd.api.types.is_integer_dtype(safe.index):
+        safe = safe.reset_index(allow_duplicates=True)
+    safe = safe.rename(columns=as_text)
     for j, kind in enumerate(safe.dtypes):
         if not pd.api.types.is_numeric_dtype(kind):
             safe.isetitem(j, safe.iloc[:, j].map(as_text).array)
-    for k in count(1):
-        free = path.with_stem(f"{path.stem}-{k}") if k > 1 else path
-        if not free.exists():
-            break
-    try:  # Excel needs the -sig mark to see that the text is UTF-8
-        safe.to_csv(free, mode="x", index=False, encoding="utf-8-sig", quoting=QUOTE_NONNUMERIC)
-    except OSError as error:
-        raise ValueError(f"Could not save {str(free)!r}: {error}. Choose another folder.") from None
-    return free
+    text = safe.to_csv(index=False, quoting=QUOTE_NONNUMERIC)
+    return write_new(Path(path).expanduser(), text.encode("utf-8-sig"))  # Excel needs the -sig

@@ -1,18 +1,20 @@
 """From a path or an upload to text, or to the variables of a .mat file."""
 
+import csv
 import io
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import chardet
+import charset_normalizer
 import numpy as np
 import pandas as pd
 
 MOST_MEGABYTES = 250
-WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-# With ascii on the list, chardet can answer for a plain file without scoring the others.
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030"]
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the IMF's ".xls", for one, is text
+WESTERN = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+OTHER_SCRIPTS = ["cp1251", "cp932", "gb18030"]
 
 
 def name_and_bytes(source: Any) -> tuple[str, bytes]:
@@ -26,12 +28,18 @@ def name_and_bytes(source: Any) -> tuple[str, bytes]:
             return path.name, path.read_bytes()
         except OSError as error:
             raise ValueError(f"{path} cannot be opened: {error.strerror}.") from error
-    files = getattr(source, "value", source)
-    files = files if isinstance(files, tuple | list) else [files]
-    if len(files) != 1 or not isinstance(files[0], dict) or "content" not in files[0]:
-        raise ValueError("Upload one file first, or give a file's path, such as 'grades.csv'.")
-    check_size(files[0]["name"], len(files[0]["content"]))
-    return files[0]["name"], bytes(files[0]["content"])
+    match getattr(source, "value", source):
+        case [file] | ({"content": _} as file):
+            pass
+        case dict(files) if len(files) == 1:  # ipywidgets 7 keeps its files by name
+            (file,) = files.values()
+        case _:
+            file = None
+    match file:
+        case {"content": data, "name": name} | {"content": data, "metadata": {"name": name}}:
+            check_size(name, len(data))
+            return name, bytes(data)
+    raise ValueError("Upload one file first, or give a file's path, such as 'grades.csv'.")
 
 
 def check_size(name: str, size: int) -> None:
@@ -41,19 +49,25 @@ def check_size(name: str, size: int) -> None:
         raise ValueError(f"{name} is over the limit of {MOST_MEGABYTES} MB. Save a part of it.")
 
 
-def plain_text(data: bytes, encoding: str | None, notes: list[str]) -> str:
-    """The bytes as text, with every kind of line end made the same."""
-    if encoding is None:
-        found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)
-        encoding = found["encoding"]
-    if encoding is None:
+def encoding_of(data: bytes) -> str:
+    # A table has few words to go by, and without this hint a lone ° or é passes for Chinese.
+    has_foreign_word = re.search(rb"(?:[\x80-\xff].?){3}", data[:100_000])
+    allowed = WESTERN + OTHER_SCRIPTS if has_foreign_word else WESTERN
+    found = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=1.0)
+    if not found:
         raise ValueError(
             "This file is not text, a workbook (.xlsx, .xls) or a .mat file. Save the table as "
             "CSV. If it is text after all, name its encoding, such as encoding='utf-8'."
         )
+    return max(found, key=lambda guess: guess.encoding == "utf_8").encoding
+
+
+def plain_text(data: bytes, encoding: str | None, notes: list[str]) -> str:
+    """The bytes as text, with every kind of line end made the same."""
+    encoding = encoding or encoding_of(data)
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
-    except (UnicodeError, LookupError) as error:
+    except (UnicodeError, LookupError, TypeError) as error:
         raise ValueError(
             f"This file cannot be read as {encoding} text. Try encoding='utf-8' or 'cp1252'."
         ) from error
@@ -65,49 +79,71 @@ def plain_text(data: bytes, encoding: str | None, notes: list[str]) -> str:
     return text
 
 
-def sheet_text(data: bytes, sheet: str | int | None, mark: str, notes: list[str]) -> str:
-    """One sheet as tab-separated text, so that it is read like any other table."""
+def sheet_rows(data: bytes, sheet: str | int | None, notes: list[str]) -> list[list[Any]]:
+    """The cells of the sheet asked for, or else of the one visible sheet with numbers in it."""
     try:
-        book = pd.read_excel(
-            io.BytesIO(data), None, header=None, dtype=object, na_filter=False, engine="calamine"
-        )
+        from python_calamine import CalamineWorkbook, SheetVisibleEnum
+    except ImportError as error:
+        raise ImportError(
+            "Opening a workbook needs the package python-calamine. Run "
+            "%pip install python-calamine in a cell, or save the sheet as CSV."
+        ) from error
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        names = book.sheet_names
+        if sheet is None:
+            asked = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        else:
+            asked = [name for name in names if name == str(sheet)]
+            asked = asked or [name for k, name in enumerate(names, 1) if k == sheet]
+        sheets = {name: book.get_sheet_by_name(name).to_python(False) for name in asked}
     except Exception as error:  # each kind of workbook fails in its own way
         raise ValueError(
             "This workbook cannot be opened: it is damaged, has a password, or is another kind "
-            "of file renamed. Open it in a spreadsheet and save it as .xlsx or CSV."
+            "of file, such as a .zip. Open it, and save the table as .xlsx or CSV."
         ) from error
-    filled = [name for name in book if not book[name].empty]
-    if not filled:
-        raise ValueError("Every sheet of this workbook is empty.")
-    choices: dict[Any, Any] = dict(enumerate(book, 1)) | {name: name for name in book}
-    chosen = filled[0] if sheet is None and len(filled) == 1 else choices.get(sheet)
-    if chosen not in filled:
-        largest = max(filled, key=lambda name: book[name].size)
-        raise ValueError(
-            f"The sheets with something in them are {filled}. Choose one: sheet={largest!r}."
-        )
-    notes.append(f"Read the sheet {chosen!r}.")
-    cells = book[chosen].map(cell_text, mark=mark)
-    return cells.to_csv(sep="\t", header=False, index=False, lineterminator="\n")
+    filled = [name for name in sheets if sheets[name]]
+    tables = [name for name in filled if has_numbers(sheets[name])] or filled
+    if not tables:
+        fault = "Every sheet on show is empty" if sheet is None else f"{sheet!r} is no filled sheet"
+        raise ValueError(f"{fault}. The sheets are {names}: choose one with sheet=.")
+    if len(tables) > 1:
+        longest = max(tables, key=lambda name: len(sheets[name]))
+        raise ValueError(f"The sheets with data are {tables}. Choose one: sheet={longest!r}.")
+    notes.append(f"Read the sheet {tables[0]!r}" + (f", of {names}." if names[1:] else "."))
+    return sheets[tables[0]]
+
+
+def has_numbers(rows: list[list[Any]]) -> bool:
+    return any(type(cell) in (int, float) for row in rows for cell in row)
+
+
+def tabbed(rows: Iterable[Iterable[Any]], mark: str) -> str:
+    """Stored cells as tab-separated text, so that they are read and saved like any other table."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    writer.writerows([cell_text(cell, mark) for cell in row] for row in rows)
+    return text.getvalue()
 
 
 def cell_text(cell: Any, mark: str) -> str:
-    if not isinstance(cell, float):
-        return " ".join(str(cell).splitlines()).removesuffix(" 00:00:00")
-    # A stored 1.234 is written 1.2340, which cannot be taken for a thousand and more.
-    return "" if np.isnan(cell) else re.sub(r"(\.\d{3})$", r"\g<1>0", str(cell)).replace(".", mark)
+    if isinstance(cell, float):
+        return str(cell).removesuffix(".0").replace(".", mark)
+    return " ".join(str(cell).splitlines()).removesuffix(" 00:00:00")
 
 
-def mat_table(data: bytes, wanted: list[str] | None, notes: list[str]) -> pd.DataFrame:
+def mat_table(file: str, data: bytes, wanted: list[str] | None, notes: list[str]) -> pd.DataFrame:
     """The variables side by side. A matrix X gives the columns X_1, X_2 and so on."""
     from scipy.io import loadmat  # here, because it is slow to import
 
     try:
         stored = loadmat(io.BytesIO(data))
     except Exception as error:
+        quoted = Path(file).stem.replace("'", "''")
         raise ValueError(
             "This .mat file is damaged or in the 7.3 format. In MATLAB or Octave, load it first, "
-            "and then save a copy under a new name: s = load(old); save(new, '-struct', 's', '-v7')"
+            "then save a copy under a name that is not in use: "
+            f"s = load('{quoted}.mat'); save('{quoted}-v7.mat', '-struct', 's', '-v7')"
         ) from error
     arrays = {
         name: value.T if len(value) == 1 else value
