@@ -36,12 +36,6 @@ class Plan:
     change: str = ""
 
 
-def advise(terrain: Terrain, finding: Finding, reach: Reach) -> str:
-    if finding.hope is Hope.NONE:
-        return ""
-    return Adviser(terrain, finding, reach).advice()
-
-
 class Adviser:
     """Looks for settings that arrive: a rate, then a change, then a longer run."""
 
@@ -52,7 +46,7 @@ class Adviser:
         self.rates = reach.rates or (rate, rate)
         self.budget = Budget(max(reach.effort * self.setup.steps, LEAST_CALLS))
         self.now = Trial.of(terrain, finding)
-        self.tried: list[tuple[Trial, str]] = []
+        self.tried: dict[Trial, str] = {}  # each with the change that it made, if any
 
     def advice(self) -> str:
         if not self.repeatable():
@@ -83,23 +77,26 @@ class Adviser:
         if bowl := setup.formula:
             if bowl.arrives(setup.start, setup.learning_rate, setup.steps):
                 return plan
-            rate = self.reach.rates and bowl.rate_that_arrives(
-                setup.start, setup.steps, *self.rates
-            )
+            if self.reach.rates is None:
+                return None
+            rate = bowl.rate_that_arrives(setup.start, setup.steps, *self.rates)
             return Plan(replace(setup, learning_rate=rate), plan.change) if rate else None
         if plan.change:  # each change gets a trial, whatever the search has used
             self.budget.calls += setup.steps
             trials = [trial] if (trial := self.budget.run(setup)) else []
         else:
             trials = search(self.terrain, self.now, self.rates, self.budget)
-        self.tried += [(trial, plan.change) for trial in trials]
+        self.tried |= dict.fromkeys(trials, plan.change)
         return Plan(trials[-1].setup, plan.change) if trials and trials[-1].arrives else None
 
     def with_a_run_that_arrives(self, plan: Plan) -> Plan | None:
         lengths = self.longer_runs(plan.setup)
         if plan.setup.formula:
-            plans = (Plan(replace(plan.setup, steps=steps), plan.change) for steps in lengths)
-            return next(filter(None, map(self.with_a_rate_that_arrives, plans)), None)
+            for steps in lengths:
+                longer = Plan(replace(plan.setup, steps=steps), plan.change)
+                if found := self.with_a_rate_that_arrives(longer):
+                    return found
+            return None
         if plan.change or self.terrain.noisy or not lengths:
             return None
         steps, weights = self.setup.steps, self.setup.start.size
@@ -109,13 +106,15 @@ class Adviser:
             most = max(most, lengths[0])
         setup = replace(self.setup, learning_rate=self.rate_for_the_long_run())
         trial = run_longer(setup, [length for length in lengths if length <= most], self.budget)
-        self.tried += [(trial, "")] if trial else []
-        return Plan(trial.setup) if trial and trial.arrives else None
+        if trial is None:
+            return None
+        self.tried[trial] = ""
+        return Plan(trial.setup) if trial.arrives else None
 
     def rate_for_the_long_run(self) -> float:
         dying_down = self.now.outcome is Outcome.NOT_SETTLED and self.terrain.motion.growth() < 0.7
-        same_setting = [(trial, change) for trial, change in self.tried if not change]
-        return self.now.rate if dying_down else self.best(same_setting)[0].rate
+        unchanged = [trial for trial, change in self.tried.items() if not change]
+        return self.now.rate if dying_down else self.best(unchanged).rate
 
     def longer_runs(self, setup: Setup) -> list[int]:
         offered = self.reach.run_lengths
@@ -137,7 +136,7 @@ class Adviser:
         if self.setup.formula:
             where = "" if self.reach.run_lengths is None else " here"
             return f"No rate{where} arrives in {steps}."
-        others = any(trial.rate != self.now.rate for trial, _ in self.tried)
+        others = any(trial.rate != self.now.rate for trial in self.tried)
         return f"No rate tried arrives in {steps}." if others else ""
 
     def instruction(self, plan: Plan) -> str:
@@ -159,7 +158,7 @@ class Adviser:
         """Nothing arrives, so name what gets lowest."""
         if self.setup.formula:
             return self.in_a_thin_valley(self.setup.formula)
-        trial, change = self.best(self.tried)
+        trial = self.best(list(self.tried))
         if trial is self.now:
             compared = self.tried and self.setup.cost and self.now.outcome is not Outcome.DIVERGED
             return "Nothing else that was tried does clearly better." if compared else ""
@@ -168,7 +167,7 @@ class Adviser:
             effect = "does not run away"
         elif self.terrain.noisy:
             effect = "keeps the cost lower" if self.setup.cost else "calms the jitter"
-        instruction = self.instruction(Plan(trial.setup, change))
+        instruction = self.instruction(Plan(trial.setup, self.tried[trial]))
         return f"{self.no_rate()} {instruction}: that {effect}.".strip()
 
     def in_a_thin_valley(self, bowl: Bowl) -> str:
@@ -186,18 +185,18 @@ class Adviser:
                 words.append("If the features are not standardized, start there.")
         return " ".join(words).strip()
 
-    def best(self, tried: Sequence[tuple[Trial, str]]) -> tuple[Trial, str]:
-        """The trial with a clear gain, which is the run itself if none has any."""
-        gains = {trial: gain(self.terrain, self.now, trial) for trial, _ in tried}
+    def best(self, trials: list[Trial]) -> Trial:
+        """Of those nearly as good as the best, one that is steady and asks little of the reader.
+
+        It is the run itself if no trial has a clear gain.
+        """
+        gains = {trial: gain(self.terrain, self.now, trial) for trial in trials}
         most = max((value for value in gains.values() if value > 0), default=np.inf)
-        good = [(trial, change) for trial, change in tried if gains[trial] >= 0.8 * most]
-        # Of those nearly as good as the best, prefer one that is steady and asks little.
-        return min(
-            good,
-            key=lambda pair: (
-                pair[0].outcome in (Outcome.ZIGZAGGING, Outcome.BOUNCING, Outcome.STUCK),
-                bool(pair[1]) or pair[0].setup.steps > self.setup.steps,
-                -gains[pair[0]],
-            ),
-            default=(self.now, ""),
-        )
+
+        def drawbacks(trial: Trial) -> tuple[bool, bool, float]:
+            unsteady = trial.outcome in (Outcome.ZIGZAGGING, Outcome.BOUNCING, Outcome.STUCK)
+            asks_more = bool(self.tried[trial]) or trial.setup.steps > self.setup.steps
+            return unsteady, asks_more, -gains[trial]
+
+        good = [trial for trial in trials if gains[trial] >= 0.8 * most]
+        return min(good, key=drawbacks, default=self.now)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..descent import Array, Update, plain
-from .advice import Reach, advise
+from .advice import Adviser, Reach
 from .bowl import size
 from .findings import Finding, Hope, Outcome
 from .guard import guarded, guarded_update
@@ -109,7 +109,7 @@ def with_advice(run: Run, reach: Reach) -> Run:
     """The same run, with what to try at the end of its verdict."""
     if run.evidence is None:
         return run
-    advice = advise(*run.evidence, reach)
+    advice = Adviser(*run.evidence, reach).advice()
     return replace(run, verdict=f"{run.verdict} {advice}".strip(), advice=advice, evidence=None)
 
 
