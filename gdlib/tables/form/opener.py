@@ -108,13 +108,13 @@ class Opener:
         if self.busy:
             return
         self.busy = True
-        self.path.value, self.options.value, self.notice.value = path, options, ""
+        self.path.value, self.options.value = path, options
         self.busy = False
         self.read()
         self.on_change()
 
     def read(self) -> None:
-        self.table, self.preview.value = None, ""
+        self.table, self.preview.value, self.notice.value = None, "", ""
         path = self.path.value.strip().strip("\"'")
         if not (path or self.example):
             return

@@ -9,6 +9,11 @@ import pandas as pd
 
 WIDE = {"style": {"description_width": "initial"}, "layout": {"flex": "1 1 240px"}}
 BUTTON = {"layout": {"width": "160px"}}
+TABLE_STYLE = """<style>
+.gdlib-cells { overflow: auto; }
+.gdlib-cells table { border-collapse: collapse; line-height: 1.4; white-space: nowrap; }
+.gdlib-cells :is(td, th) { padding: 2px 10px; text-align: right; border-bottom: 1px solid #8885; }
+</style>"""
 
 
 def row(*children: widgets.Widget) -> widgets.Box:
@@ -25,7 +30,7 @@ def alert(text: str) -> str:
 
 def cells(table: pd.DataFrame) -> str:
     html = table.to_html(na_rep="", border=0, max_cols=30, float_format="{:.10g}".format)
-    return f'<div class="jp-RenderedHTMLCommon rendered_html" style="overflow:auto">{html}</div>'
+    return f'{TABLE_STYLE}<div class="gdlib-cells">{html}</div>'
 
 
 @contextmanager
