@@ -301,6 +301,17 @@ def test_a_handout_reaches_a_learner_who_has_no_sight_of_the_source(capsys):
     assert ANSWER in sources(MINE)
     assert [path.name[:2] for path in sorted(Path("mine").glob("*.ipynb"))] == ["01", "02"]
     assert not any(b"Solution" in content for content in contents("mine").values())
+    write_lesson("handout/03_now.ipynb", title="Now")
+    update()
+    assert sources("mine/03_now.ipynb") == ["Now"]
+
+
+def test_a_source_that_is_itself_a_choice_of_lessons_does_not_widen_a_handout():
+    main(["copy", "term", "--lessons", "2", "3"])
+    main(["copy", "week", "--from", "term", "--lessons", "2"])
+    main(["update", "week"])
+    main(["update", "week", "--from", "term"])
+    assert [name[:2] for name in contents("week")] == ["02"]
 
 
 def test_a_download_is_updated_and_brings_no_other_lesson():

@@ -9,6 +9,7 @@ from pathlib import Path
 from .copying import copy
 from .folder import survey
 from .lessons import LESSONS, Refusal, lessons
+from .site import command as site
 from .updating import behind, update
 
 HELP = ("-h", "--help")
@@ -90,6 +91,9 @@ def parser() -> ArgumentParser:
     for each in copier, updater:
         each.add_argument("--from", dest="source", metavar="SOURCE", help="a teacher's folder")
 
+    builder = commands.add_parser("site", help="build the course as a site with live labs")
+    site.add_arguments(builder)
+    builder.set_defaults(run=site.run)
     return top
 
 

@@ -5,7 +5,7 @@ The notebooks' stamps are the only record. A copy with no stamp is recognised by
 
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .files import companions
@@ -67,10 +67,13 @@ def survey(folder: Path, source: Path | None = None) -> tuple[list[Copy], list[P
         stamp = stamp_of(notebook)
         if stamp is None:
             paths = [*(lessons(source) if source else []), *lessons()]
-            known = known or {lesson: edition(lesson, solutions=True) for lesson in paths}
+            known = known or {each: edition(each, solutions=True) for each in paths}
             stamp = recognised(notebook, known, folder)
         if stamp:
-            copies.append(Copy(path, content, notebook, stamp, original(stamp, folder, source)))
+            lesson = original(stamp, folder, source)
+            if lesson and lesson.parent == source and is_a_later_handout(lesson, stamp):
+                stamp = replace(stamp, only=None)  # the teacher has chosen what that holds
+            copies.append(Copy(path, content, notebook, stamp, lesson))
     return copies, damaged
 
 
@@ -79,6 +82,12 @@ def original(stamp: Stamp, folder: Path, source: Path | None) -> Path | None:
     places = [place for place in (source, remembered) if place and place != folder]
     found = (path for place in places for path in lessons(place) if path.name == stamp.lesson)
     return next(found, None)
+
+
+def is_a_later_handout(lesson: Path, stamp: Stamp) -> bool:
+    """Was this lesson handed out from the same place as the copy that has this stamp?"""
+    theirs = stamp_of(read(lesson))
+    return theirs is not None and theirs.source == stamp.source
 
 
 def recognised(notebook: Notebook, known: dict[Path, Notebook], folder: Path) -> Stamp | None:
@@ -124,12 +133,7 @@ def wanted(copies: list[Copy], source: Path, named: list[str] | None = None) -> 
     if not stamps:
         return named
     only = chosen(stamps)
-    if only is None:
-        return None
-    # A teacher's latest handout, as the source, is itself a choice of lessons.
-    theirs = [stamp_of(read(lesson)) for lesson in lessons(source)]
-    handed = [name for stamp in theirs if stamp for name in stamp.only or []]
-    return sorted({*only, *handed, *(named or [])})
+    return None if only is None else sorted({*only, *(named or [])})
 
 
 def sources(copies: list[Copy], source: Path | None) -> list[Path]:
