@@ -25,6 +25,8 @@ HOMES = {
     "race_lab": "labs",
     "boundary_lab": "labs",
     "network_lab": "labs",
+    "overfit_lab": "labs",
+    "softmax_lab": "labs",
     "load": "tables.bundled",
     "read_table": "tables.reading",
     "save_table": "tables.saving",

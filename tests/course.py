@@ -7,13 +7,12 @@ from functools import cache
 from pathlib import Path
 
 import nbformat
-import numpy as np
 
+from gdlib.course.site.settings import settings_in
 from gdlib.labs import Lab
 
 ROOT = Path(__file__).parents[1]
 LESSONS = {path.name[:2]: path for path in sorted((ROOT / "notebooks").glob("*.ipynb"))}
-SETTING = re.compile(r"`([a-z_ ]+) = ([-\d.]+|on|off|all)`")
 VERDICT = re.compile(r"(?<!\*)\*([A-Z][a-z ]+)\*(?!\*)")
 NUMBER = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?(?: million)?")
 
@@ -39,35 +38,46 @@ def execute(source, names):
     return eval(compile(ast.Expression(last), "<cell>", "eval"), names)
 
 
+def solution_after(cells, k):
+    return re.search(r"```python\n(.*?)```", cells[k + 1].source, re.S)[1]
+
+
 @cache
-def worked(lesson):
+def worked(lesson, solved=False):
+    """The lesson's cells as run; if `solved`, with each exercise's solution typed in."""
     cells, names, lab = [], {}, None
-    for cell in read(lesson).cells:
-        value = execute(cell.source, names) if cell.cell_type == "code" else None
-        lab = value if isinstance(value, Lab) else lab
+    saved = read(lesson).cells
+    for k, cell in enumerate(saved):
+        source = cell.source
+        if solved and "exercise" in cell.metadata.get("tags", []):
+            source = f"{solution_after(saved, k)}\n{source.splitlines()[-1]}"
+        value = execute(source, names) if cell.cell_type == "code" else None
+        lab = lab_in(value) or lab
         outputs = cell.get("outputs", [])
         printed = "\n".join(out.get("text") or out.data["text/plain"] for out in outputs)
         cells.append(Cell(cell.cell_type, cell.source, printed, value, dict(names), lab))
     return cells
 
 
+def lab_in(value):
+    """The lab that a cell shows: by itself, or inside lesson 07's form."""
+    lab = value if isinstance(value, Lab) else getattr(value, "__dict__", {}).get("lab")
+    return lab if isinstance(lab, Lab) else None
+
+
+def begins_with(verdict, words):
+    """In a race, every runner has a line, after its name."""
+    lines = verdict.split(" | ")[0].splitlines()
+    if len(lines) > 1 and all(": " in line for line in lines):
+        return all(line.partition(": ")[2].startswith(words) for line in lines)
+    return verdict.startswith(words)
+
+
 def apply_settings(lab, text):
     """Make each `name = value` that the text quotes, and return all that the lab then says."""
-    for name, value in SETTING.findall(text):
-        control = lab.sliders[name]
-        if value == "all":
-            control.index = len(control.options) - 1
-        elif name == "learning rate":
-            lab.rate.box.value = float(value)
-        else:
-            wanted = {"on": True, "off": False}[value] if value in ("on", "off") else float(value)
-            control.value = type(control.value)(wanted)
-            assert control.value == wanted, f"{name} cannot be set to {value}"
-            if name.startswith("starting"):
-                notches = (wanted - control.min) / control.step
-                assert np.isclose(notches, round(notches)), f"{name} has no notch at {value}"
-    titles = [mark.text for mark in lab.marks if hasattr(mark, "text")]
-    return " | ".join([lab.verdict, lab.limit.value, *titles])
+    for name, value in settings_in(text):
+        lab.set(name, value)
+    return " | ".join([lab.verdict, lab.frame().limit, *lab.numbers])
 
 
 def numbers_in(text):

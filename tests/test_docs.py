@@ -2,12 +2,10 @@ import doctest
 import re
 
 import pytest
-from course import LESSONS, ROOT, VERDICT, apply_settings, worked
+from course import LESSONS, ROOT, VERDICT, apply_settings, begins_with, lab_in, worked
 
 import gdlib
 from gdlib.checks.exercises import EXERCISES, Exercise
-from gdlib.labs import Lab
-from gdlib.tables.form import Explorer
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
@@ -32,14 +30,17 @@ def test_every_public_name_is_documented():
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_the_teachers_settings_give_the_verdict_stated(lesson):
     section = text("docs/teaching.md").split(f"\n## {lesson} ")[1].split("\n## ")[0]
-    values = [cell.value for cell in worked(lesson) if isinstance(cell.value, Lab | Explorer)]
+    labs = [lab_in(cell.value) for cell in worked(lesson, solved=True) if lab_in(cell.value)]
     rows = re.findall(r"^\| (\d) \|(.*`.*)$", section, re.M)
     assert len(rows) >= 2
     for which, row in rows:
-        lab = values[int(which) - 1]
-        lab = lab.lab if isinstance(lab, Explorer) else lab
+        lab = labs[int(which) - 1]
         lab.reset()
-        assert apply_settings(lab, row).startswith(VERDICT.search(row)[1]), row
+        shown = apply_settings(lab, row)
+        stated = row.split("|")[-2]
+        for runner, words in re.findall(rf"(?:(\w+): )?{VERDICT.pattern}", stated):
+            assert f"{runner}: {words}" in shown if runner else begins_with(shown, words), row
+        assert VERDICT.search(stated), row
 
 
 def test_the_example_exercise_works(monkeypatch):

@@ -7,21 +7,23 @@ import pytest
 from course import (
     LESSONS,
     ROOT,
-    SETTING,
     VERDICT,
     apply_settings,
+    begins_with,
     execute,
     is_among,
     numbers_in,
     read,
+    solution_after,
     value_of,
     worked,
 )
 
 from gdlib.checks.exercises import EXERCISES
-from gdlib.labs import Lab
+from gdlib.course.site.settings import SETTING
 
 every_lesson = pytest.mark.parametrize("lesson", LESSONS)
+TRY = re.compile(rf"\bSet {SETTING.pattern}")
 BOLD = re.compile(r"\*\*([-+−\d][^*]*)\*\*")
 
 
@@ -36,34 +38,35 @@ def prose(cells):
 def unsupported_numbers(cells):
     """A result, in bold, must be printed by a cell close by or shown by the lab as set.
 
-    Any other number past 12 must be somewhere in the lesson's code or output.
+    Any other number past 13 must be somewhere in the lesson's code or output.
     """
     code = [k for k, cell in enumerate(cells) if cell.kind == "code"]
     everywhere = "\n".join(cells[k].source.replace("_000", "000") + cells[k].printed for k in code)
     printing = [k for k in code if "gdlib.check(" not in cells[k].source]
     for k, line in prose(cells):
-        shown = apply_settings(cells[k].lab, line) if SETTING.search(line) else ""
+        shown = apply_settings(cells[k].lab, line) if TRY.search(line) else ""
         near = [j for j in printing if j < k][-2:] + [j for j in printing if j > k][:1]
         nearby = "\n".join([shown, *(cells[j].printed for j in near)])
         for result in numbers_in(" ; ".join(BOLD.findall(line))):
             if not is_among(result, nearby):
                 yield result, line
         for number in numbers_in(re.sub(r"\]\(.*?\)", "", SETTING.sub("", line))):
-            small = abs(value_of(number)) in range(13)
+            small = abs(value_of(number)) in range(len(LESSONS))  # counts, and lessons' numbers
             if not small and not is_among(number, f"{everywhere} {shown}", signed=False):
                 yield number, line
 
 
 def reset_labs(cells):
     for cell in cells:
-        if isinstance(cell.value, Lab):
-            cell.value.reset()
+        if cell.lab:
+            cell.lab.reset()
 
 
 @every_lesson
 def test_every_number_in_the_prose_is_printed(lesson):
-    reset_labs(worked(lesson))
-    assert list(unsupported_numbers(worked(lesson))) == []
+    cells = worked(lesson, solved=True)
+    reset_labs(cells)
+    assert list(unsupported_numbers(cells)) == []
 
 
 def test_a_number_that_drifts_is_caught(monkeypatch):
@@ -77,15 +80,17 @@ def test_a_number_that_drifts_is_caught(monkeypatch):
 @pytest.mark.parametrize("in_order", [True, False])
 def test_things_to_try_give_the_verdict_stated(lesson, in_order):
     """Whether the reader goes straight on from the last one, or presses reset first."""
-    cells = worked(lesson)
+    cells = worked(lesson, solved=True)
     reset_labs(cells)
     for k, line in prose(cells):
-        if SETTING.search(line):
+        if TRY.search(line):
             if not in_order:
                 cells[k].lab.reset()
             shown = apply_settings(cells[k].lab, line)
-            assert shown.startswith((VERDICT.findall(line) or [""])[0]), line
-            assert not shown.startswith("Stopped")
+            assert not re.search("Stopped|Not tried", shown), line
+            assert all(begins_with(shown, words) for words in VERDICT.findall(line)), line
+            claims = [*VERDICT.findall(line), *BOLD.findall(line)]
+            assert claims, f"nothing in this line can be compared with the lab: {line}"
 
 
 def exercises(lesson):
@@ -99,7 +104,7 @@ def test_starters_are_not_tried_and_solutions_pass(lesson):
     for starter, folded in exercises(lesson):
         assert not starter.value.ok and starter.value.message.startswith("Not tried yet")
         assert re.findall("<summary>(.*?)</summary>", folded.source) == ["Hint", "Solution"]
-        solution = re.search(r"```python\n(.*?)```", folded.source, re.S)[1]
+        solution = solution_after([starter, folded], 0)
         feedback = execute(f"{solution}\n{starter.source.splitlines()[-1]}", dict(starter.names))
         assert feedback.ok, (solution, feedback)
         assert sum(solution.strip() in cell.source for cell in worked(lesson)) == 1
@@ -144,9 +149,9 @@ def test_the_readers_estimate_is_within_3_percent_of_the_blow_up():
     cells = worked("05")
     lab, estimate = cells[-1].lab, 1 / (cells[-1].names["mean_square"] + 1)
     lab.reset()
-    lab.rate.box.value = estimate
+    lab.set("learning rate", estimate)
     assert lab.run.costs[-1] < lab.run.costs[0]
-    lab.rate.box.value = 1.03 * estimate
+    lab.set("learning rate", 1.03 * estimate)
     assert lab.run.costs[-1] > 1000 * lab.run.costs[0]
 
 

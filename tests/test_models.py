@@ -14,20 +14,31 @@ def lesson(number):
     return worked(number)[-1].names
 
 
+def in_batches(size):
+    X, y = lesson("08")["X"], lesson("08")["y"]
+    supply = models.batches(len(y), size)
+
+    def gradient(weights):
+        rows = next(supply)
+        return models.mse_gradient(weights, X[rows], y[rows])
+
+    return gradient
+
+
 def two_steps(update, rate):
     return gdlib.descend(lambda x: 2 * x, 1, learning_rate=rate, steps=2, update=update).path[1:]
 
 
 def test_momentum_by_hand():
-    # v = 2, x = 0.8; then v = 0.76 × 2 + 1.6 = 3.12, x = 0.488.
-    for update in gdlib.momentum(0.76), lesson("08")["momentum"]:
-        assert_allclose([two_steps(update, 0.1), two_steps(update, 0.1)], [[0.8, 0.488]] * 2)
+    # v = 2, x = 0.8; then v = 0.5 × 2 + 1.6 = 2.6, x = 0.54.
+    for update in gdlib.momentum(0.5), lesson("08")["momentum"]:
+        assert_allclose([two_steps(update, 0.1), two_steps(update, 0.1)], [[0.8, 0.54]] * 2)
 
 
 def test_adam_by_hand():
     # Gradients 2 and 1.8. Corrected averages at step 2: 0.36 / 0.19 and 0.007236 / 0.001999.
     second = 0.9 - 0.1 * (0.36 / 0.19) / (0.007236 / 0.001999) ** 0.5
-    for update in gdlib.adam(), lesson("08")["adam"]:
+    for update in gdlib.adam(), lesson("12")["adam"]:
         assert_allclose(two_steps(update, 0.1), [0.9, second], rtol=1e-7)
 
 
@@ -85,14 +96,14 @@ def test_momentum_needs_a_fifth_of_the_steps_on_the_flights():
 def test_a_noisy_run_is_neither_converged_nor_diverged(size, rate, steps):
     names = lesson("08")
     for start in np.zeros(4), np.linalg.lstsq(names["X"], names["y"])[0]:
-        run = gdlib.descend(names["in_batches"](size), start, learning_rate=rate, steps=steps)
+        run = gdlib.descend(in_batches(size), start, learning_rate=rate, steps=steps)
         assert (run.status, run.verdict[:5]) == ("unfinished", "Noisy")
 
 
 def test_no_limit_is_quoted_for_batches_or_momentum():
     names = lesson("08")
     for gradient, update in (
-        (names["in_batches"](32), None),
+        (in_batches(32), None),
         (names["gradient"], gdlib.momentum(0.5)),
     ):
         run = gdlib.descend(gradient, np.zeros(4), learning_rate=1, steps=100, update=update)

@@ -8,8 +8,10 @@ from .frame import Frame, Lab
 from .hand import hand_lab
 from .line import lab
 from .network import network_lab
+from .overfit import overfit_lab
 from .race import race_lab
 from .recipes import RECIPES
+from .softmax import softmax_lab
 from .surface import surface_lab
 
 CSS = files(__name__).joinpath("lab.css").read_text(encoding="utf-8")
@@ -24,6 +26,8 @@ __all__ = [
     "hand_lab",
     "lab",
     "network_lab",
+    "overfit_lab",
     "race_lab",
+    "softmax_lab",
     "surface_lab",
 ]

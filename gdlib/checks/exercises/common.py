@@ -44,3 +44,11 @@ SHAPES = {
 }
 NO_RATE = "The learning rate is not used. A step is the learning rate times the slope."
 UPHILL = "Your steps go uphill. The slope points up, so subtract it."
+BLOWN_UP = (
+    "Your descent has blown up. Print X: is every feature standardized, with the ones added "
+    "afterwards? Then check that each step subtracts the gradient, and try a smaller rate."
+)
+NOT_ARRIVED = (
+    "That is believable, but it is not the best fit's answer. Take ten times the steps. If the "
+    "weights move, they had not arrived. If they stay, check axis=0 and then your gradient."
+)

@@ -24,6 +24,13 @@ def one_step(slope: float, intercept: float, x: Array, y: Array, learning_rate: 
     return slope - learning_rate * per_m, intercept - learning_rate * per_b
 
 
+def line_descent(start: Array, x: Array, y: Array, learning_rate: float, steps: int) -> list:
+    path = [start]
+    for _ in range(steps):
+        path.append(path[-1] - learning_rate * line_gradient(path[-1], x, y))
+    return path
+
+
 def misses(weights: Any, x: Array, y: Array) -> Array:
     return y - weights[0] * x - weights[1]
 
@@ -39,6 +46,7 @@ IN_TURN = (
     "The {} is moved with the new value of the {}. Work out both partial "
     "derivatives from the old weights, and only then change either."
 )
+RATES = [0.02, 0.03, 0.07]
 GRADIENT_SLIPS = [
     Slip(
         "weights-for-features",
@@ -99,5 +107,35 @@ EXERCISES = [
                 lambda m, b, x, y, r: floats(m, b) - r * typical_miss([m, b], x, y) ** 2,
             ),
         ],
+    ),
+    Exercise(
+        line_descent,
+        [(*line, rate, steps) for line, rate, steps in zip(LINES, RATES, [4, 7, 1], strict=True)],
+        slips=[
+            Slip(
+                "last-only",
+                "Those are the final weights. The lab draws every step, so return a list of "
+                "them all, with `start` first.",
+                lambda *case: line_descent(*case)[-1],
+            ),
+            Slip(
+                "no-start",
+                "The steps are right, but the path must begin with `start`.",
+                lambda *case: line_descent(*case)[1:],
+            ),
+            Slip(
+                "last-step-lost",
+                "The path is right, but it stops one step short. It needs `start`, and then one "
+                "entry for each step.",
+                lambda *case: line_descent(*case)[:-1],
+            ),
+            Slip(
+                "one-array",
+                "Every entry of your path is the same array, which -= keeps changing. Make a new "
+                "one at each step, with `weights = weights - ...`.",
+                lambda *case: [line_descent(*case)[-1]] * (case[-1] + 1),
+            ),
+        ],
+        without=["descend", "fit", "walk"],
     ),
 ]

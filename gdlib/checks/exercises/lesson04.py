@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...models import Array, with_ones
-from ..exercise import Exercise, Slip
-from .common import SHAPES, TABLES
+from ..exercise import Exercise, Rule, Slip
+from .common import BLOWN_UP, NOT_ARRIVED, SHAPES, TABLES
 
 
 def halved_gradient(weights: Array, X: Array, y: Array) -> Array:
@@ -25,6 +25,12 @@ ONES_STANDARDIZED = (
     "Standardize first, and add the ones afterwards."
 )
 FEATURES = [X[:, :-1] ** 2 for _, X, _ in TABLES]
+
+SAME_ROUTE = "It must take the same route as the table, with the table's means and deviations."
+IN_DEVIATIONS = (
+    "That is in deviations of the rent. Translate it back, or leave the rents as they are."
+)
+
 
 EXERCISES = [
     Exercise(
@@ -121,5 +127,33 @@ EXERCISES = [
             ),
         ],
         tolerance=0.01,
+    ),
+    Exercise(
+        1327.265,
+        name="whole-fit",
+        slips=[
+            Slip("input-unscaled", f"The new flat is not standardized. {SAME_ROUTE}", 26497.0),
+            Slip("input-unscaled", f"The new flat is not standardized. {SAME_ROUTE}", 26176.6),
+            Slip(
+                "input-uncentred", f"The new flat is scaled but not centred. {SAME_ROUTE}", 1906.7
+            ),
+            Slip("input-centred", f"The new flat is centred but not scaled. {SAME_ROUTE}", 6389.5),
+            Slip("input-centred", f"The new flat is centred but not scaled. {SAME_ROUTE}", 6322.0),
+            Slip("own-ruler", f"The new flat is measured against itself. {SAME_ROUTE}", 1440.63),
+            Slip("own-ruler", f"The new flat is measured against itself. {SAME_ROUTE}", 1527.27),
+            Slip(
+                "no-ones",
+                "That is how far this rent is above the average. The intercept is missing: "
+                "the table and the new flat both need a column of ones.",
+                300.515,
+            ),
+            Slip("label-standardized", IN_DEVIATIONS, 1.18217),
+            Slip("label-standardized", IN_DEVIATIONS, 1.19723),
+        ],
+        rules=[
+            Rule("blown-up", BLOWN_UP, lambda rent: abs(rent) < 1e6),
+            Rule("not-arrived", NOT_ARRIVED, lambda rent: not 0 < rent < 1500),
+        ],
+        tolerance=0.001,
     ),
 ]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...models import Array, sigmoid
-from ..exercise import Exercise, Slip, Trap
-from .common import SHAPES, TABLES, floats
+from ..exercise import Exercise, Rule, Slip, Trap
+from .common import BLOWN_UP, NOT_ARRIVED, SHAPES, TABLES, floats
 
 
 def safe_loss(scores: Array, y: Array) -> float:
@@ -21,6 +21,9 @@ def penalized_gradient(weights: Array, X: Array, y: Array, strength: float) -> A
 
 
 CLASSES = [(weights / 5, X, (y > 3).astype(float)) for weights, X, y in TABLES]
+
+NO_SIGMOID = "Your loop fits a line to the 0s and 1s. Its residuals need the sigmoid: y - p."
+
 
 EXERCISES = [
     Exercise(
@@ -141,5 +144,29 @@ EXERCISES = [
             ),
         ],
         errors=SHAPES,
+    ),
+    Exercise(
+        0.68722,
+        name="whole-classifier",
+        slips=[
+            Slip(
+                "score-only", "That is the bird's score. Now pass it through the sigmoid.", 0.7872
+            ),
+            Slip("other-class", "That is the probability that it is female.", 0.3128),
+            Slip("no-ones", "That model has no intercept. Add the column of ones.", 0.6462),
+            Slip("no-sigmoid", NO_SIGMOID, 0.5616),
+            Slip("no-sigmoid", NO_SIGMOID, 0.6368),
+            Slip(
+                "certain",
+                "No bird is that certain. Is the new one standardized, with the means and "
+                "deviations of `sizes`? Are the training rows, and do the steps go downhill?",
+                1.0,
+            ),
+        ],
+        rules=[
+            Rule("blown-up", BLOWN_UP, lambda p: abs(p) < 1e6),
+            Rule("not-arrived", NOT_ARRIVED, lambda p: not 0.4 < p < 0.8),
+        ],
+        tolerance=0.004,
     ),
 ]

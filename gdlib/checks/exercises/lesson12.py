@@ -1,10 +1,12 @@
 """The exercises of lesson 12."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...models import Array
 from ..exercise import Exercise, Slip
-from .common import floats
+from .common import NO_RATE, described, floats
 
 
 def adam_move(gradients: Array, learning_rate: float) -> float:
@@ -19,6 +21,17 @@ def adam_move(gradients: Array, learning_rate: float) -> float:
 def uncorrected(gradients: Array, learning_rate: float) -> float:
     t = len(gradients)
     return adam_move(gradients, learning_rate) * (1 - 0.9**t) / np.sqrt(1 - 0.999**t)
+
+
+def sign_step(weights: Array, g: Array, learning_rate: float, memory: dict) -> Array:
+    return weights - learning_rate * np.sign(g)
+
+
+def lowest_end(cost: Callable, ends: list) -> Array:
+    return min(ends, key=cost)
+
+
+OFF_CENTRE = described("(a - 3)² + (b + 1)²", lambda w: (w[0] - 3) ** 2 + (w[1] + 1) ** 2)
 
 
 EXERCISES = [
@@ -40,5 +53,59 @@ EXERCISES = [
             ),
         ],
         tolerance=1e-4,
+    ),
+    Exercise(
+        sign_step,
+        [
+            (floats(2, -1, 5), floats(0.003, -40, 7), 0.1, {}),
+            (floats(-3, 0.5), floats(0, -0.2), 0.03, {}),
+        ],
+        slips=[
+            Slip(
+                "plain-step",
+                "That is plain descent: a steep slope still makes a long step. Keep only its sign.",
+                lambda w, g, rate, memory: w - rate * g,
+            ),
+            Slip(
+                "move-only",
+                "That is the move. An update rule returns the new weights.",
+                lambda w, g, rate, memory: -rate * np.sign(g),
+            ),
+        ],
+    ),
+    Exercise(
+        1.04,
+        name="saddle-factor",
+        slips=[
+            Slip("lost-minus", "The slope is negative, so subtracting it makes b larger.", 0.96),
+            Slip(
+                "change-only", "That is the share that a step adds. The old b is there too.", 0.04
+            ),
+            Slip("change-only", "That is the rate times the slope. Take it away from b.", -0.04),
+            Slip("no-rate", NO_RATE, 5),
+        ],
+    ),
+    Exercise(
+        lowest_end,
+        [
+            (OFF_CENTRE, [floats(0, 1), floats(3, 0), floats(2, -3), floats(5, 5)]),
+            (OFF_CENTRE, [floats(3, -1), floats(-4, 2), floats(1, 0)]),
+            (
+                described("-a - b", lambda w: -w[0] - w[1]),
+                [floats(1, 2), floats(-6, 1), floats(4, 7)],
+            ),
+        ],
+        slips=[
+            Slip(
+                "cost-for-weights",
+                "That is the lowest cost. Return the weights that have it.",
+                lambda cost, ends: min(map(cost, ends)),
+            ),
+            Slip(
+                "position-for-weights",
+                "That is where the best end is in the list. Return the weights themselves.",
+                lambda cost, ends: np.argmin(list(map(cost, ends))),
+            ),
+        ],
     ),
 ]

@@ -1,0 +1,107 @@
+"""The exercises of lesson 11."""
+
+import numpy as np
+
+from ...models import Array, mse_gradient
+from ..exercise import Exercise, Slip
+from .common import SHAPES, TABLES
+
+
+def step_to_keep(misses: list, patience: int) -> int:
+    best = 0
+    for step in range(len(misses)):
+        if misses[step] < misses[best]:
+            best = step
+        if step - best >= patience:
+            break
+    return best
+
+
+def ridge_gradient(weights: Array, X: Array, y: Array, strength: float) -> Array:
+    return mse_gradient(weights, X, y) + 2 * strength * weights
+
+
+MISSES = [
+    ([6.0, 4.0, 5.0, 3.0, 4.5, 5.5, 1.0], 2),
+    ([7.5, 8.0, 9.0, 6.5, 7.0, 6.8, 6.6, 2.0], 3),
+    ([5.0, 4.2, 4.2, 3.9, 3.0], 1),
+    ([9.0, 7.0, 7.5, 6.0, 5.5], 4),
+    ([2.5, 3.0, 2.7, 1.0], 2),
+    ([8.0, 3.5, 3.5, 3.8], 5),
+]
+
+EXERCISES = [
+    Exercise(
+        3,
+        name="choose-a-model",
+        slips=[
+            Slip("by-training", "Model 2 is best on days that it has seen. Next year is new.", 2),
+            Slip("by-gap", "Its two misses are close, but both are high. It underfits.", 1),
+            Slip("by-sum", "The training miss does not count. Look at new days alone.", 4),
+            Slip("miss-for-model", "That is the right model's miss. Give its number.", 4.1),
+        ],
+    ),
+    Exercise(
+        step_to_keep,
+        MISSES,
+        name="stop-early",
+        slips=[
+            Slip(
+                "never-stops",
+                "That is the best step of the whole list, so your patience never runs out. Stop "
+                "looking after `patience` steps with no new best.",
+                lambda misses, patience: np.argmin(misses),
+            ),
+            Slip(
+                "miss-for-step",
+                "That is the best miss. Return its step: its position in the list.",
+                lambda misses, patience: misses[step_to_keep(misses, patience)],
+            ),
+            Slip(
+                "stop-for-best",
+                "That is the step where you give up. Go back to the best one before it.",
+                lambda misses, wait: min(step_to_keep(misses, wait) + wait, len(misses) - 1),
+            ),
+            Slip(
+                "too-patient",
+                "It waits one step too long. With a patience of 2, the second step in a row with "
+                "no new best is the last.",
+                lambda misses, patience: step_to_keep(misses, patience + 1),
+            ),
+        ],
+    ),
+    Exercise(
+        ridge_gradient,
+        [(*TABLES[0], 0.3), (*TABLES[1], 1.7)],
+        slips=[
+            Slip(
+                "no-penalty",
+                "That is the MSE's gradient. The penalty's is missing.",
+                lambda w, X, y, s: mse_gradient(w, X, y),
+            ),
+            Slip(
+                "penalty-halved",
+                "The slope of w² is 2w. The 2 is missing from the penalty.",
+                lambda w, X, y, s: ridge_gradient(w, X, y, s / 2),
+            ),
+            Slip(
+                "penalty-for-gradient",
+                "That adds the penalty itself. The gradient needs the penalty's slope, one for "
+                "each weight.",
+                lambda w, X, y, s: mse_gradient(w, X, y) + s * w @ w,
+            ),
+            Slip(
+                "penalty-summed",
+                "Every weight is charged for all the others. A weight's slope comes from its own "
+                "term alone, so there is no sum in it.",
+                lambda w, X, y, s: mse_gradient(w, X, y) + 2 * s * w.sum(),
+            ),
+            Slip(
+                "penalty-only",
+                "That is the penalty's gradient alone. Add the MSE's.",
+                lambda w, X, y, s: 2 * s * w,
+            ),
+        ],
+        errors=SHAPES,
+    ),
+]
