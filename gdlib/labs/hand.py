@@ -41,8 +41,8 @@ def hand_lab(x: Any, y: Any) -> Lab:
         yours, lowest = number(cost), number(mse.lowest)
         scores = f"Your line scores {yours}, and the computer's {lowest}."
         status, verdict = "unfinished", f"Behind. {scores} Shorten the long misses."
-        if yours == lowest or cost - mse.lowest < 1e-12 * mse.cost(start):
-            status, verdict = "converged", f"Level. {scores} No line can do better than that."
+        if yours == lowest or cost <= 1.003 * mse.lowest + 1e-12 * mse.cost(start):
+            status, verdict = "converged", f"Level. {scores} No line can beat the computer's."
         elif cost < 1.05 * mse.lowest:
             verdict = f"Nearly level. {scores} Try small moves of both weights."
         return Run(weights[None], cost[None], status, verdict)

@@ -1,0 +1,80 @@
+"""The notebook view, without a browser. These run on ipywidgets 7 as well as 8."""
+
+import asyncio
+from types import SimpleNamespace
+
+import ipywidgets
+import pytest
+from lab_cases import LABS
+
+from gdlib.labs import notebook
+from gdlib.plots import style
+
+
+@pytest.fixture
+def lab():
+    lab = LABS["line"]()
+    assert lab.widget
+    yield lab
+    lab.close()
+
+
+def knob(lab, name):
+    return lab.view.knobs[lab.controls[name]]
+
+
+def open_widgets():
+    return set(getattr(ipywidgets.widgets.widget, "_instances", None) or ipywidgets.Widget.widgets)
+
+
+def test_slider_box_and_python_move_each_other(lab):
+    rate = knob(lab, "learning rate")
+    rate.slider.value += 14
+    assert rate.box.value == 0.05 and "Converged" in lab.view.overlay.value
+    rate.box.value = 0.055
+    assert rate.box.value == 0.055 and "0.055 is above" in lab.view.overlay.value
+    lab.sliders["learning rate"].value = 0.001
+    assert rate.control.notches[rate.slider.value] == rate.box.value == 0.001
+
+
+def test_a_bad_value_is_explained_and_put_back(lab):
+    knob(lab, "learning rate").box.value = -1
+    assert "must be a positive number" in lab.view.overlay.value
+    assert knob(lab, "learning rate").box.value == 0.01
+
+
+def test_the_step_follows_the_run_length_and_reset_restores_everything(lab):
+    view, step = lab.view, knob(lab, "step")
+    first = view.overlay.value, view.backdrop.value, view.limit.value
+    knob(lab, "run length").box.value = 5000
+    knob(lab, "standardize").widget.value = True
+    assert step.slider.value == step.play.value == step.play.max == step.box.value == 5000
+    view.reset.click()
+    assert (view.overlay.value, view.backdrop.value, view.limit.value) == first
+    assert step.slider.max == step.play.max == 500
+
+
+def test_advice_comes_when_the_drag_rests(lab, monkeypatch):
+    monkeypatch.setattr(notebook, "REST", 0)
+
+    async def drag():
+        knob(lab, "learning rate").slider.value += 1
+        assert "Try a larger rate" not in lab.view.overlay.value
+        await asyncio.sleep(0.01)
+
+    asyncio.run(drag())
+    assert "Try a larger rate" in lab.view.overlay.value
+
+
+@pytest.mark.parametrize("metadata", [{"cellId": "a"}, {"colab": {"cell_id": "b"}}])
+def test_running_a_cell_again_frees_all_its_widgets(metadata, monkeypatch):
+    request = {"metadata": metadata, "msg_id": "first"}
+    shell = SimpleNamespace(kernel=SimpleNamespace(get_parent=lambda: request))
+    monkeypatch.setattr(style, "get_ipython", lambda: shell)
+    before, first, second = open_widgets(), LABS["line"](), LABS["race"]()
+    assert first.widget
+    first.set("standardize", "on")
+    request["msg_id"] = "second"
+    assert second.widget
+    second.close()
+    assert open_widgets() == before

@@ -1,0 +1,157 @@
+"""Labs that run the reader's own gradient, cost, loop or update rule."""
+
+import re
+
+import numpy as np
+import pytest
+from lab_cases import (
+    BIRDS,
+    X,
+    Y,
+    curve,
+    drawn,
+    gradient,
+    in_units,
+    loop,
+    mae,
+    residuals,
+    ridge,
+    stars,
+    surface,
+)
+from numpy.testing import assert_allclose
+from sklearn.linear_model import QuantileRegressor, Ridge
+
+import gdlib
+from gdlib import models
+
+
+def spin():
+    while True:
+        pass
+
+
+def endless(*inputs):
+    return spin()
+
+
+def unfinished(*inputs):
+    return ...
+
+
+@pytest.mark.parametrize(
+    ("own", "verdict"),
+    [
+        (gradient, "Converged"),
+        (lambda w: gradient(w, X.to_numpy(), Y.to_numpy()), "Converged"),
+        (lambda w, x, y: [-2 * np.mean(residuals(w, x, y))] * 2, r"Wrong gradient.*\[0\]"),
+        (lambda w, x, y: 32 * gradient(w, x, y), "Wrong gradient.*32 times"),
+        (lambda w, x, y: [..., ...], "Not tried yet"),
+        (lambda w, x, y: w[2], r"Stopped.*w\[2\]"),
+        (lambda w, x, y: 1.0, "Stopped.*shape"),
+    ],
+)
+def test_the_readers_gradient_drives_the_lab(own, verdict):
+    lab = gdlib.lab(X, Y, learning_rate=0.05, gradient=own)
+    assert re.match(verdict, lab.verdict, re.S)
+    assert len(drawn(lab, 1, "dots")) >= 2  # the start is always on the map
+
+
+def test_a_wrong_gradient_is_shown_at_the_current_start_with_the_lessons_help():
+    def no_x(weights, x, y):
+        slope = -2 * np.mean(residuals(weights, x, y))
+        return [slope, slope]
+
+    lab = gdlib.lab(X, Y, gradient=no_x, start=[2, 5])
+    assert "[2, 5]" in lab.verdict
+    lab.set("starting slope", 4)
+    assert "[4, 5]" in lab.verdict and gdlib.check("line-gradient", no_x).message in lab.verdict
+
+
+def test_a_gradient_without_the_data_cannot_follow_the_switch():
+    lab = gdlib.lab(X, Y, gradient=lambda w: gradient(w, X.to_numpy(), Y.to_numpy()))
+    assert "standardize" not in lab.verdict
+    lab.set("standardize", "on")
+    assert "cannot follow the switch" in lab.verdict and lab.frame().marks
+
+
+@pytest.mark.parametrize(("code", "opening"), [(unfinished, "Not tried yet"), (endless, "Stopped")])
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda code: gdlib.lab(X, Y, gradient=code),
+        lambda code: gdlib.lab(X, Y, cost=code),
+        lambda code: gdlib.lab(X, Y, loop=code),
+        lambda code: curve(derivative=code),
+        lambda code: curve(update=code),
+        lambda code: surface(gradient=code),
+        lambda code: surface(cost=code),
+        lambda code: surface(updates={"mine": code}),
+    ],
+)
+def test_unfinished_or_endless_code_still_gets_its_backdrop(make, code, opening):
+    lab = make(code)
+    assert lab.verdict.startswith(opening)
+    assert "<path" in lab.frame().backdrop and "nan" not in lab.html()
+
+
+def test_the_other_runners_do_not_wait_for_an_unfinished_one():
+    lab = surface(updates={"mine": unfinished, "plain": None})
+    assert re.match("mine: Not tried yet.*\nplain: Converged", lab.verdict)
+    assert "step 100" in lab.numbers and lab.still().png
+
+
+def test_a_right_loop_gets_the_usual_run():
+    lab, usual = gdlib.lab(X, Y, loop=loop), gdlib.lab(X, Y)
+    for rate in 0.01, 0.05, 0.06, 3:
+        lab.set("learning rate", rate)
+        usual.set("learning rate", rate)
+        assert lab.verdict == usual.verdict
+
+
+def uphill(start, x, y, learning_rate, steps):
+    path = [start]
+    for _ in range(steps):
+        path.append(path[-1] + learning_rate * gradient(path[-1], x, y))
+    return path
+
+
+def test_a_wrong_loop_is_drawn_as_it_is():
+    lab = gdlib.lab(X, Y, loop=uphill, learning_rate=0.001, steps=5)
+    path = uphill(np.zeros(2), X, Y, 0.001, 5)
+    assert_allclose(in_units(lab, 1, drawn(lab, 1, "line")[0]), path, atol=0.02)
+    assert lab.verdict.startswith("Wrong loop")
+    assert gdlib.check("line-descent", uphill).message in lab.verdict
+
+
+@pytest.mark.parametrize("part", [slice(1, None), slice(-1), -1, slice(0)])
+def test_a_loop_must_return_the_whole_path(part):
+    lab = gdlib.lab(X, Y, loop=lambda *inputs: loop(*inputs)[part])
+    assert lab.verdict.startswith("Wrong loop. It must return") and lab.frame().marks
+
+
+def test_a_cost_gets_its_own_minimum_and_limit():
+    lab = gdlib.lab(X, Y, cost=ridge, learning_rate=0.04)
+    fitted = Ridge(alpha=3 * 32).fit(X.to_frame(), Y)
+    assert_allclose(
+        [*stars(lab, 1), lab.run.weights], [[*fitted.coef_, fitted.intercept_]] * 2, 1e-5
+    )
+    rows = models.with_ones(X.to_numpy())
+    steepest = np.linalg.eigvalsh(rows.T @ rows / 16 + np.diag([6, 0])).max()
+    assert lab.frame().limit == f"limit {2 / steepest:.3g}"
+
+
+@pytest.mark.parametrize("width", [1, 3])
+def test_the_maes_minimum_is_the_median_fit(width):
+    features, y = BIRDS.iloc[:, 2 : 2 + width], BIRDS["body_mass_g"]
+    lab = gdlib.lab(features, y, cost=mae if width == 1 else models.mae, steps=5)
+    fitted = QuantileRegressor(alpha=0).fit(features, y)
+    (line,) = lab.panels[2].fixed
+    assert line.points[0][1] == pytest.approx(np.abs(y - fitted.predict(features)).mean(), 1e-4)
+    assert lab.frame().limit == ""
+
+
+def test_a_curve_takes_an_update_rule():
+    lab = curve(np.square, lambda x: 2 * x, learning_rate=0.1, update=gdlib.momentum(0.5))
+    assert_allclose(lab.run.path[:3], [2, 1.6, 1.08])
+    assert lab.frame().limit == ""
