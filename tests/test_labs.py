@@ -120,7 +120,7 @@ def test_set_refuses_the_rest_and_changes_nothing(lab, name, value, words):
 
 def test_settings_replay_and_reset_undoes_them(lab):
     first, other = lab.frame(), LABS["line"]()
-    wanted = {"standardize": "on", "run length": "1000", "starting slope": "-0.3", "step": "700"}
+    wanted = {"standardize": "on", "run length": "1000", "starting slope": "-0.2", "step": "700"}
     for name, value in wanted.items():
         lab.set(name, value)
     assert lab.settings == wanted
@@ -270,7 +270,7 @@ def test_runners_go_at_their_own_rates_and_each_gets_a_line():
     bottom = max(np.roots([4, 0, -8, 1]))
     arrival = np.argmax(np.abs(lab.runs["plain"].path - bottom).max(axis=1) < 0.01)
     lines = lab.verdict.splitlines()
-    assert lines[0] == f"plain: Converged. First within 0.01 of a star at step {arrival}."
+    assert lines[0] == f"plain: Converged. Stays within 0.01 of a star from step {arrival}."
     assert len(lines) == len(drawn(lab, 0, "line")) == 3
 
 

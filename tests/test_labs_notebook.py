@@ -24,7 +24,8 @@ def knob(lab, name):
 
 
 def open_widgets():
-    return set(getattr(ipywidgets.widgets.widget, "_instances", None) or ipywidgets.Widget.widgets)
+    module = ipywidgets.widgets.widget
+    return set(module._instances if hasattr(module, "_instances") else module.Widget.widgets)
 
 
 def test_slider_box_and_python_move_each_other(lab):

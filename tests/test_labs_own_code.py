@@ -58,14 +58,13 @@ def test_the_readers_gradient_drives_the_lab(own, verdict):
 
 
 def test_a_wrong_gradient_is_shown_at_the_current_start_with_the_lessons_help():
-    def no_x(weights, x, y):
-        slope = -2 * np.mean(residuals(weights, x, y))
-        return [slope, slope]
+    def uphill(weights, x, y):
+        return -gradient(weights, x, y)
 
-    lab = gdlib.lab(X, Y, gradient=no_x, start=[2, 5])
+    lab = gdlib.lab(X, Y, gradient=uphill, start=[2, 5])
     assert "[2, 5]" in lab.verdict
     lab.set("starting slope", 4)
-    assert "[4, 5]" in lab.verdict and gdlib.check("line-gradient", no_x).message in lab.verdict
+    assert "[4, 5]" in lab.verdict and gdlib.check("line-gradient", uphill).message in lab.verdict
 
 
 def test_a_gradient_without_the_data_cannot_follow_the_switch():
@@ -92,7 +91,7 @@ def test_a_gradient_without_the_data_cannot_follow_the_switch():
 def test_unfinished_or_endless_code_still_gets_its_backdrop(make, code, opening):
     lab = make(code)
     assert lab.verdict.startswith(opening)
-    assert "<path" in lab.frame().backdrop and "nan" not in lab.html()
+    assert "<path" in lab.frame().backdrop and not re.search(r"\bnan", lab.html())
 
 
 def test_the_other_runners_do_not_wait_for_an_unfinished_one():

@@ -1,13 +1,13 @@
 """The lab for a classifier of two classes."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..descent import Array
-from ..models import with_ones
+from ..models import log_loss, log_loss_gradient, with_ones
 from ..plots.colours import BLUE, INK, ORANGE
 from ..plots.limits import padded, thin
 from ..training.advice import Reach
@@ -19,10 +19,11 @@ from .axes import Axis
 from .controls import Rate, run_length, weight_slider
 from .frame import Lab, Scene
 from .marks import Mark, Marks, Panel, Shape, across, key, region
-from .panels import close_up_panel, cost_panel, data_dots, named, straight
+from .panels import close_up_panel, cost_at, cost_panel, data_dots, named, straight
 from .recipes import recipe
 
 CLASSES = [(BLUE, Shape.DOTS), (ORANGE, Shape.SQUARES)]
+FIRST = np.array([0.0, 1, 0])
 SURE = np.array([0.55, 0.65, 0.75, 0.85, 0.95])  # the probabilities at which the shade deepens
 
 
@@ -32,17 +33,21 @@ def boundary_lab(X: Any, classes: Any, *, learning_rate: float = 1, steps: int =
     data, kinds = features_and_classes(X, classes)
     if len(kinds) != 2 or len(data.names) != 3:
         raise ValueError("This lab needs two feature columns and exactly two classes.")
-    Z, y = with_ones(data.standardized()[:, :2]), data.rows()[:, 2]
+    Z, y = np.asfortranarray(with_ones(data.standardized()[:, :2])), data.rows()[:, 2].copy()
     rate, length = Rate(learning_rate, 0.01, 300), run_length(steps, 3)
     names = [*data.names[:2], "intercept"]
-    starts = [
-        weight_slider(f"starting {n}", w, (-5, 5)) for n, w in zip(names, [0, 1, 0], strict=True)
-    ]
-    gradient, cost = log_loss_of(Z, y)
+    starts = [weight_slider(f"starting {n}", w, (-5, 5)) for n, w in zip(names, FIRST, strict=True)]
+
+    def setup(start: Array, rate: float, rows: Any = slice(None)) -> Setup:
+        gradient, cost, costs = (
+            partial(function, X=Z[rows], y=y[rows])
+            for function in (log_loss_gradient, log_loss, log_losses)
+        )
+        return Setup(gradient, start, rate, length.value, cost=cost, path_costs=costs)
 
     def solve() -> Run:
         start = np.array([slider.value for slider in starts])
-        return examine(Setup(gradient, start, rate.value, length.value, cost=cost), costs=cost)
+        return examine(setup(start, rate.value))
 
     def advise(run: Run, reach: Reach) -> Run:
         return with_advice(run, replace(reach, effort=min(30, 200_000 // len(y))))
@@ -51,15 +56,13 @@ def boundary_lab(X: Any, classes: Any, *, learning_rate: float = 1, steps: int =
         weights = run.path[step]
         wrong = f"{np.sum((Z @ weights > 0) != y):,} of {len(y):,} wrong"
         size = named("size of the weights", np.linalg.norm(weights))
-        cost = named("cost", np.asarray(run.costs)[step])
-        return [f"step {step:,}", f"weights {listing(weights, 3)}", size, cost, wrong]
+        return [f"step {step:,}", f"weights {listing(weights, 3)}", size, cost_at(run, step), wrong]
 
     def build() -> Scene:
         # Two trial runs, on some of the rows, show how low the cost axis has to reach.
         some = thin(len(y), 1000)
-        slope, height = log_loss_of(Z[some], y[some])
-        paths = [Setup(slope, np.array([0.0, 1, 0]), r, length.value).path() for r in (10, 100)]
-        lowest = max(min(height(path[-1]) for path in paths), 1e-15)
+        trials = [setup(FIRST, rate, some) for rate in (10, 100)]
+        lowest = max(min(log_loss(trial.path()[-1], Z[some], y[some]) for trial in trials), 1e-15)
         panels = [classes_panel(Z, y, names, kinds), cost_panel(length.value, lowest / 2, 6)]
         panels.append(close_up_panel(length.value))
         alt = (
@@ -71,26 +74,15 @@ def boundary_lab(X: Any, classes: Any, *, learning_rate: float = 1, steps: int =
     return Lab(build, [rate], length)
 
 
-def log_loss_of(X: Array, y: Array) -> tuple[Callable, Callable]:
-    """models.log_loss_gradient and log_loss, with the part that never changes done once."""
-    signed = np.asfortranarray(X * (2 * y - 1)[:, None])  # so that a right score is positive
-    scores, total = signed.dot, (signed.T / -len(y)).dot
-
-    def gradient(weights: Array) -> Array:
-        return total(np.reciprocal(1.0 + np.exp(scores(weights))))
-
-    def cost(weights: Array) -> Array:
-        if weights.size * len(y) > 100_000 and weights.ndim > 1:  # keep within the cache
-            parts = np.array_split(weights, min(len(weights), weights.size * len(y) // 50_000))
-            return np.concatenate([block(part) for part in parts])
-        return block(weights)
-
-    def block(weights: Array) -> Array:
-        against = -weights @ signed.T
-        losses = np.log1p(np.exp(against.clip(-700, 700)))
-        return np.maximum(losses, against).mean(axis=-1)
-
-    return gradient, cost
+def log_losses(path: Array, X: Array, y: Array) -> Array:
+    """models.log_loss along a path, seven times as fast, which a table of 100,000 rows needs."""
+    against_the_truth = (X * (1 - 2 * y)[:, None]).T
+    costs = []
+    for part in np.array_split(path, min(len(path), 1 + len(path) * len(y) // 20_000)):
+        scores = part @ against_the_truth
+        losses = np.log1p(np.exp(scores.clip(-700, 700)))
+        costs.append(np.maximum(losses, scores).mean(axis=1))
+    return np.concatenate(costs)
 
 
 def classes_panel(Z: Array, y: Array, names: list[str], kinds: list[str]) -> Panel:

@@ -8,7 +8,6 @@ import numpy as np
 from ..descent import Array, Update
 from ..plots.colours import BLUE, GREY, INK
 from ..plots.limits import padded
-from ..training.rounding import number
 from ..training.run import Run, examine
 from ..training.setup import Setup
 from .axes import Axis, StepAxis
@@ -18,7 +17,7 @@ from .ground import heights_of, minima
 from .maps import trail
 from .marks import Mark, Marks, Note, Panel, Shape, across, key
 from .own_code import advise_other_starts, limit_of, own, own_update, place_of_start
-from .panels import level_line
+from .panels import level_line, named
 from .recipes import recipe
 
 
@@ -65,8 +64,8 @@ def curve_lab(
     def numbers(run: Run, step: int) -> list[str]:
         values = zip(["x", "y", "slope"], now(run, step), strict=True)
         known = [(name, value) for name, value in values if np.isfinite(value)]
-        dust = 1e-6 * min(np.ptp(ends), 1)
-        said = [f"{name} = {number(value * (abs(value) > dust))}" for name, value in known]
+        dust, ran_away = 1e-6 * min(np.ptp(ends), 1), run.status == "diverged"
+        said = [named(name, value * (abs(value) > dust), ran_away) for name, value in known]
         return [f"step {step:,}", *said]
 
     left = curve_panel(xs[:, 0], ys, [[x, height(x)] for x in valleys], float(height(first[()])))

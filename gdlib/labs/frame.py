@@ -20,6 +20,14 @@ CONTROLS = ("learning_rate", "start", "step", "standardize")
 HIDDEN = "What do you think happened? Turn on show verdict when you have decided."
 
 
+def chosen(controls: Any) -> set[str]:
+    choices = (*CONTROLS, "verdict")
+    for control in controls if isinstance(controls, list | tuple | set) else [controls]:
+        if control not in choices or control is controls:
+            raise ValueError(f"There is no control {control!r}. Give a list from {choices}.")
+    return set(controls)
+
+
 @dataclass
 class Scene:
     """What a lab shows until a control that `redraws` is changed."""
@@ -71,10 +79,7 @@ class Lab:
         extras: Sequence[Control] = (),
         controls: Sequence[str] = CONTROLS,
     ) -> None:
-        choices = (*CONTROLS, "verdict")
-        if not isinstance(controls, list | tuple | set) or any(c not in choices for c in controls):
-            raise ValueError(f"There is no control in {controls!r}. Give a list from {choices}.")
-        self.build, self.wanted = build, set(controls)
+        self.build, self.wanted = build, chosen(controls)
         self.rates, self.length, self.extras = list(rates), length, list(extras)
         self.step = Slider("step", 0, range(1), whole=True)
         self.reveal = Switch("show verdict", "verdict" not in controls)
@@ -229,7 +234,7 @@ class Lab:
         """The lab as it stands. While `dragging`, the verdict leaves out its advice."""
         marks, numbers, verdict = self.picture(dragging)
         drawn = [markup.svg(markup.drawing(*pair)) for pair in zip(self.panels, marks, strict=True)]
-        limit = "" if self.scene.limit is None else f"limit {number(self.scene.limit)}"
+        limit = "" if self.scene.limit is None else f"limit {in_full(self.scene.limit)}"
         said = markup.numbers(numbers), markup.verdict(verdict)
         return Frame(self.scene.backdrop, drawn, *said, limit)
 
@@ -241,7 +246,7 @@ class Lab:
 
     def still(self) -> Any:
         """A picture, for places with no Python behind them."""
-        from .still import still
+        from ..plots.lab_still import still
 
         return still(self.panels, *self.picture(), self.scene.alt)
 
@@ -260,6 +265,11 @@ class Lab:
     def close(self) -> None:
         if self.view:
             self.view.close()
+
+
+def in_full(rate: float) -> str:
+    """As it would be typed: 0.0000234."""
+    return np.format_float_positional(float(f"{rate:.3g}")) if 1e-7 < rate < 1e-4 else number(rate)
 
 
 def faint(marks: Marks) -> Marks:

@@ -78,9 +78,10 @@ def minima(cost: Callable, points: Array, heights: Array) -> Array:
         dips &= heights < beside if tuple(way) > (0,) * width else heights <= beside
     low, high = points.reshape(-1, width)[[0, -1]]
     cell = (high - low) / (len(heights) - 1)
+    aside = cell * np.cos(np.arange(width) + 1) / 4  # a crease may run right through the grid
     found: list[Array] = []
     for guess in points[dips][np.argsort(heights[dips])][:MOST_MINIMA]:
-        best = bottom(cost, guess, np.diag(cell))
+        best = bottom(cost, guess + aside, np.diag(cell))
         near, far = (heights_of(cost, best + k * ways * cell) for k in (0.1, 1))
         rise = near - heights_of(cost, best)
         # Beside a bottomless pit, nearly all of the climb comes at once.

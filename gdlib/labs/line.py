@@ -16,7 +16,7 @@ from ..training.inputs import features_and_label, starting_weights
 from ..training.mse import MSE, Summary
 from ..training.run import Run, with_advice
 from .controls import Rate, Slider, Switch, run_length, weight_slider
-from .frame import CONTROLS, Lab, Scene
+from .frame import CONTROLS, Lab, Scene, chosen
 from .ground import heights_of
 from .linear import Blamed, Linear, in_units, takes_data
 from .maps import cost_map, path_on
@@ -68,7 +68,7 @@ def lab(
         model = Linear(mse, None, None, None) if blind else Linear(mse, cost, gradient, loop)
         return Side(model, 0 * first, standardized)
 
-    sides = [False, True] if "standardize" in controls else [switch.value]
+    sides = [False, True] if "standardize" in chosen(controls) else [switch.value]
     limits = {which: MSE(summary, which).bowl.limit for which in sides}
     limit = side(switch.value).limit or limits[switch.value]
     if learning_rate is None:

@@ -145,9 +145,9 @@ class Linear:
             return ""
         if self.loop:
             feedback = check("line-descent", self.loop)
-        elif self.own_gradient and takes_data(self.own_gradient, "gradient"):
+            return feedback.message if feedback.state is State.WRONG else ""
+        if self.own_gradient and takes_data(self.own_gradient, "gradient"):
             feedback = check("line-gradient", self.own_gradient)
-        else:
-            return ""
-        explained = feedback.state is State.WRONG and feedback.slip != "unexplained"
-        return feedback.message if explained else ""
+            if feedback.state is State.WRONG and feedback.slip != "unexplained":
+                return feedback.message  # an unexplained one would only add a second example
+        return ""

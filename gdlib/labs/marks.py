@@ -1,54 +1,20 @@
-"""Panels, and the marks on them: described once, and drawn as live SVG or as a still."""
+"""A panel, and the geometry of the marks on it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from typing import Any
 
 import numpy as np
 
 from ..descent import Array
 from ..plots.colours import ORANGE
+from ..plots.marks import Mark, Marks, Note, Shape
 from ..training.run import Run
 from .axes import Axis
 
+__all__ = ["Mark", "Marks", "Note", "Panel", "Shape", "across", "key", "region", "sticks"]
+
 FAR = 10  # panel widths: browsers give up on points that are much further off
-
-
-class Shape(Enum):
-    LINE = auto()
-    DASHES = auto()
-    DOTS = auto()
-    SQUARES = auto()
-    STARS = auto()
-    AREA = auto()  # the inside of its outline; `size` is the width of the outline
-    SCALE = auto()  # the colours of cost, in the key
-
-
-@dataclass
-class Mark:
-    """Points (x, y) in the units of a panel's axes. A point of NaN lifts the pen."""
-
-    shape: Shape
-    points: Any
-    colour: str = ORANGE
-    size: float = 2.5  # in pixels, where the text is 14 pixels
-    name: str = ""  # what the key calls it
-    opacity: float = 1
-    rim: bool = False  # an edge in the page's colour, to stand out on a map
-    traced: bool = False  # it stays, faintly, behind the next run
-
-
-@dataclass
-class Note:
-    """Words on a panel, centred at fractions of its height and width."""
-
-    text: str
-    height: float = 0.88
-    across: float = 0.5
-
-
-Marks = list[Mark | Note]
 
 
 @dataclass
@@ -88,11 +54,6 @@ class Panel:
 def key(name: str, shape: Shape = Shape.LINE, colour: str = ORANGE, size: float = 3) -> Mark:
     """An entry in the key, for something that moves."""
     return Mark(shape, [], colour, size, name)
-
-
-def key_of(panels: list[Panel]) -> list[Mark]:
-    marks = [mark for panel in panels for mark in panel.fixed if isinstance(mark, Mark)]
-    return list({mark.name: mark for mark in marks if mark.name}.values())
 
 
 def sticks(starts: Any, ends: Any) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..descent import Array
 from ..plots.colours import COST_SCALE, ON_A_DARK_PAGE, PAPER
-from .marks import Mark, Marks, Note, Panel, Shape, key_of
+from .marks import Mark, Marks, Note, Panel, Shape
 
 UNITS = 1000  # across a panel, and up it
 MOST_POINTS = 2500
@@ -63,7 +63,8 @@ def path(mark: Mark, places: Array) -> str:
 def stars(mark: Mark, places: Array) -> str:
     size = f"{mark.size / 28:.2f}em"
     star = f'<path class="star" d="{STAR}" style="fill:{themed(mark.colour)}"/>'
-    box = f'width="{size}" height="{size}" viewBox="0 0 10 10" overflow="visible"'
+    box = f'width="{size}" height="{size}" viewBox="0 0 10 10"'
+    box += f' style="height:{size};overflow:visible"'  # against a notebook's own rules for svg
     return "".join(f'<svg x="{x:.1%}" y="{1 - y:.1%}" {box}>{star}</svg>' for x, y in places)
 
 
@@ -132,7 +133,9 @@ def swatch(mark: Mark) -> str:
 
 
 def key(panels: list[Panel]) -> str:
-    entries = [f"<span>{swatch(mark)}{escape(mark.name)}</span>" for mark in key_of(panels)]
+    marks = [mark for panel in panels for mark in panel.fixed if isinstance(mark, Mark)]
+    named = {mark.name: mark for mark in marks if mark.name}
+    entries = [f"<span>{swatch(mark)}{escape(name)}</span>" for name, mark in named.items()]
     return f'<div class="gdlib-key">{"".join(entries)}</div>'
 
 

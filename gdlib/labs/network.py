@@ -16,7 +16,7 @@ from .controls import Rate, run_length, whole_slider
 from .frame import Lab, Scene
 from .marks import Mark, Marks, Note, Panel, Shape, key
 from .network_fit import NetworkFit, Settings
-from .panels import cost_panel, data_panel, level_line, named
+from .panels import cost_at, cost_panel, data_panel, level_line, named
 from .recipes import recipe
 
 UNITS = [BLUE, GREEN, PURPLE, GOLD, PINK, SKY]
@@ -59,7 +59,7 @@ def network_lab(x: Any, y: Any, *, learning_rate: float = 0.1, steps: int = 300)
     def numbers(run: Run, step: int) -> list[str]:
         cost, weights = np.asarray(run.costs)[step], run.path[step]
         largest = named(f"largest of {len(weights)} weights", np.abs(weights).max())
-        return [f"step {step:,}", named("cost", cost), f"typical miss {fit.miss(cost)}", largest]
+        return [f"step {step:,}", cost_at(run, step), f"typical miss {fit.miss(cost)}", largest]
 
     def advise(run: Run, reach: Reach) -> Run:
         advice = fit.advice(settings(), run, reach, len(UNITS), SEEDS)

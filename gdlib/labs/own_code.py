@@ -25,8 +25,7 @@ from .controls import Slider
 
 LINES = 200_000  # for one call, on a small table
 NOT_TRIED = (
-    "Not tried yet. This lab runs your function, which gives nothing back so far. "
-    "Finish it, then run it and this lab again."
+    "Not tried yet. This lab runs your function, which gives nothing back so far. Finish it first."
 )
 
 

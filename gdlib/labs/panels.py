@@ -164,9 +164,15 @@ def agreement_panel(predict: Callable, y: Array, label: str) -> Panel:
     return panel
 
 
-def named(name: str, value: float) -> str:
+def named(name: str, value: float, ran_away: bool = False) -> str:
     text = number(value) if np.isfinite(value) else "unknown"
+    if ran_away and abs(value) > 1e9:
+        return f"{name} beyond {'a' if value > 0 else 'minus a'} billion"
     return f"{name} = {text}" if len(name) == 1 else f"{name} {text}"
+
+
+def cost_at(run: Run, step: int) -> str:
+    return named("cost", np.asarray(run.costs)[step], run.status == "diverged")
 
 
 def without_dust(run: Run, step: int) -> Array:
@@ -180,9 +186,10 @@ def weights_and_cost(names: Sequence[str]) -> Callable[[Run, int], list[str]]:
     """The usual line of numbers."""
 
     def numbers(run: Run, step: int) -> list[str]:
-        parts = [named(*pair) for pair in zip(names, without_dust(run, step), strict=True)]
+        pairs = zip(names, without_dust(run, step), strict=True)
+        parts = [named(*pair, run.status == "diverged") for pair in pairs]
         if len(parts) > MOST_NAMED:
             parts[MOST_NAMED - 1 :] = [f"and {len(parts) - MOST_NAMED + 1} more"]
-        return [f"step {step:,}", *parts, named("cost", np.asarray(run.costs)[step])]
+        return [f"step {step:,}", *parts, cost_at(run, step)]
 
     return numbers

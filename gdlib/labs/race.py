@@ -24,7 +24,7 @@ from .frame import Lab, Scene
 from .linear import in_units
 from .maps import cost_map, path_on
 from .marks import Mark, Panel, Shape, key
-from .panels import cost_axis, history, level_line, named
+from .panels import cost_at, cost_axis, history, level_line
 from .recipes import recipe
 
 STEPS = 2000
@@ -67,7 +67,7 @@ def race_lab(X: Any, y: Any, *, learning_rate: float = 0.1, batch_size: int | No
         result = "has not reached the finish line"
         if crossed.size:
             result = f"reached the finish line after {number(crossed[0] * size.value)} rows"
-        return [f"step {step:,}", named("cost", costs[-1]), result]
+        return [f"step {step:,}", cost_at(run, step), result]
 
     def build() -> Scene:
         rows = LogAxis("rows looked at", 1, 2 * n * length.value)

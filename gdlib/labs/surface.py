@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..descent import Array, Update
-from ..plots.colours import GOLD, GREEN, INK, ORANGE, PINK, PURPLE
+from ..plots.colours import FOREST, GOLD, INK, ORANGE, PINK, PURPLE
 from ..plots.limits import grid
 from ..training.rounding import count, listing, number
 from ..training.run import Run, examine
@@ -19,10 +19,10 @@ from .ground import heights_of, minima
 from .maps import cost_map, path_on, start_of, trail
 from .marks import Marks, Note, Panel, key
 from .own_code import advise_other_starts, attempt, limit_of, own, own_update, place_of_start
-from .panels import cost_panel, named, weights_and_cost, without_dust
+from .panels import cost_at, cost_panel, weights_and_cost, without_dust
 from .recipes import recipe
 
-RUNNERS = [ORANGE, PURPLE, INK, GREEN, GOLD, PINK]  # none is blue, as the map is
+RUNNERS = [GOLD, PURPLE, FOREST, ORANGE, PINK, INK]  # they differ in lightness; none is blue
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -106,16 +106,18 @@ def surface_lab(
 
 
 def result(run: Run, stars: Array, near: float) -> str:
-    """How a runner ended, and when it first came `near` to a minimum."""
+    """How a runner ended, and from which step it stayed `near` one minimum."""
     if run.outcome is None:
         return run.verdict
     opening, steps = run.verdict.partition(". ")[0], len(run.path) - 1
     if run.status == "diverged" or not len(stars):
         return run.verdict
-    close = (np.abs(run.path[:, None] - stars).max(axis=2) < near).any(axis=1)
-    if close.any():
-        return f"{opening}. First within {number(near)} of a star at step {close.argmax():,}."
-    return f"{opening}. Not within {number(near)} of a star in {count(steps, 'step')}."
+    distances = np.abs(run.path[:, None] - stars).max(axis=2)
+    away = distances[:, distances[-1].argmin()] >= near
+    if away[-1]:
+        return f"{opening}. Not within {number(near)} of a star after {count(steps, 'step')}."
+    arrival = np.flatnonzero(away).max(initial=-1) + 1
+    return f"{opening}. Stays within {number(near)} of a star from step {arrival:,}."
 
 
 def runners(run: Run) -> list[Run]:
@@ -158,5 +160,5 @@ def runners_costs(race: Run, step: int) -> list[str]:
     for name, run in race.runs.items() if isinstance(race, Race) else ():
         last = min(step, len(run.path) - 1)
         place = listing(without_dust(run, last), 3)
-        parts.append(f"{name} {place} {named('cost', np.asarray(run.costs)[last])}")
+        parts.append(f"{name} {place} {cost_at(run, last)}")
     return parts

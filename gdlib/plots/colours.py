@@ -2,7 +2,7 @@
 
 # From Okabe and Ito's palette for colour-blind readers. Shapes and dashes differ as well.
 ORANGE, BLUE, GREEN, PINK, SKY = "#D55E00", "#0072B2", "#009E73", "#CC79A7", "#56B4E9"
-PURPLE, GOLD = "#8E3B9E", "#E69F00"
+PURPLE, GOLD, FOREST = "#A23BB8", "#E69F00", "#004D33"
 INK, GREY, FAINT, PAPER = "#1A1A1A", "#6E6E6E", "#E4E4E4", "#FFFFFF"
 COLOURS = [ORANGE, BLUE, GREEN, PINK, INK, SKY]
 
@@ -30,8 +30,9 @@ ON_A_DARK_PAGE = {
     GREEN: "#3ED6A4",
     PINK: "#F0A0CC",
     SKY: "#BFE6FF",
-    PURPLE: "#E3A1FF",
-    GOLD: "#FFD54F",
+    PURPLE: "#D070F0",
+    GOLD: "#FFB52E",
+    FOREST: "#C4FFE3",
     INK: "#F2F2F2",
     GREY: "#A8A8A8",
     FAINT: "#333333",

@@ -9,9 +9,9 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
 
-from ..plots.colours import COST_SCALE, FAINT, INK, PAPER
-from ..plots.style import Picture, axis_name, new_figure, styled
-from .marks import Mark, Marks, Note, Panel, Shape
+from .colours import COST_SCALE, FAINT, INK, PAPER
+from .marks import Mark, Marks, Note, Shape
+from .style import Picture, axis_name, new_figure, styled
 
 POINTS = 0.75  # to a pixel
 LOOKS: dict[Shape, dict[str, Any]] = {
@@ -23,7 +23,7 @@ LOOKS: dict[Shape, dict[str, Any]] = {
 }
 
 
-def draw(ax: Axes, panel: Panel, mark: Mark | Note) -> None:
+def draw(ax: Axes, panel: Any, mark: Mark | Note) -> None:
     if isinstance(mark, Note):
         rim: Any = [withStroke(linewidth=3, foreground=PAPER)]
         place = mark.across, mark.height
@@ -50,8 +50,9 @@ def draw(ax: Axes, panel: Panel, mark: Mark | Note) -> None:
 
 @styled()
 def still(
-    panels: list[Panel], moving: list[Marks], numbers: list[str], verdict: str, alt: str
+    panels: list[Any], moving: list[Marks], numbers: list[str], verdict: str, alt: str
 ) -> Picture:
+    """Each of a lab's panels with its moving marks, and the words below them."""
     lines = wrap("    ".join(numbers), 118)
     lines += [line for part in verdict.splitlines() for line in wrap(part, 112)]
     strip = 0.2 * len(lines) + 0.15  # inches
