@@ -188,7 +188,9 @@ def curve_panel(data: Columns, held_out: Array, ends: tuple[float, float]) -> Pa
         Axis(data.names[0], *padded(ends, 0.03)),
         Axis(data.names[1], *padded(data.rows()[:, 1], 0.2)),
     )
-    behind = replace(data_dots(*held_out, BLUE), name="validation rows", size=4, opacity=0.3)
+    behind = replace(
+        data_dots(held_out[0], held_out[1], BLUE), name="validation rows", size=4, opacity=0.3
+    )
     panel = Panel("the curve", *axes, [key("training rows", Shape.DOTS, INK, 7), behind], width=1.5)
     along = np.linspace(*ends, 180)
 

@@ -71,7 +71,8 @@ def regions_panel(Z: Array, y: Array, names: list[str], kinds: list[str]) -> Pan
     axes = [Axis(f"{names[j]} (standardized)", *padded(Z[:, j])) for j in (0, 1)]
     panel = Panel("deeper shade: surer of the class", axes[0], axes[1], width=1.5)
     for k, (colour, shape) in enumerate(CLASSES):
-        panel.fixed.append(replace(data_dots(*Z[y == k, :2].T, colour, shape), name=kinds[k]))
+        dots = data_dots(Z[y == k, 0], Z[y == k, 1], colour, shape)
+        panel.fixed.append(replace(dots, name=kinds[k]))
 
     def paint(run: Run, step: int) -> Marks:
         marks: Marks = []

@@ -24,9 +24,9 @@ def arrow(ax: Axes, start: Any, end: Any, label: str) -> None:
     ends = {"patchA": start.get_bbox_patch(), "patchB": end.get_bbox_patch()}
     look = {"arrowstyle": "-|>", "color": GREY, "lw": 1.5, "mutation_scale": 16, **ends}
     ax.annotate("", end.get_position(), start.get_position(), arrowprops=look, zorder=4)
-    middle = np.mean([start.get_position(), end.get_position()], axis=0)
+    x, y = np.mean([start.get_position(), end.get_position()], axis=0)
     gap = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": "none"}
-    ax.text(*middle, label, ha="center", va="center", color=BLUE, size=13, bbox=gap, zorder=5)
+    ax.text(x, y, label, ha="center", va="center", color=BLUE, size=13, bbox=gap, zorder=5)
 
 
 def blank(width: float, height: float) -> tuple[Any, Axes]:
