@@ -45,11 +45,10 @@ class Page:
 
     @property
     def summary(self) -> str:
-        """What the reader can do afterwards, if the opening says so. If not, the opening."""
+        """The opening, as plain text."""
         words = MarkdownIt().parseInline(self.opening)[0].children or []
         text = "".join(word.content or " " * (word.type == "softbreak") for word in words)
-        promise = text.rpartition("After this lesson you can ")[2]
-        return shorten(promise[:1].upper() + promise[1:], 200, placeholder=" …")
+        return shorten(text, 300, placeholder=" …")
 
     @property
     def exercises(self) -> list[str]:
@@ -159,7 +158,7 @@ class PageWriter:
         return [self.still(o) if "image/png" in o.get("data", {}) else o for o in outputs]
 
     def still(self, output: NotebookNode) -> NotebookNode:
-        """A picture as a file of its own, with its alt text, and room kept for it while it loads."""
+        """A picture as a file of its own, with its alt text, and room kept while it loads."""
         png, about = output.data["image/png"], output.metadata.get("image/png", {})
         png = b64decode(png) if isinstance(png, str) else png
         wide, high = Image.open(BytesIO(png)).size
