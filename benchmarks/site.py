@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import unquote
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from site_browser import chromium, served, settled, wait_for_python  # noqa: E402
+from site_browser import chromium, served, settled, submit, wait_for_python  # noqa: E402
 
 from gdlib.course.lessons import lessons  # noqa: E402
 from gdlib.course.site.build import build  # noqa: E402
@@ -45,9 +45,7 @@ def solve_everything(page):
     """So that the labs that run on an answer have something to run."""
     for editor in page.locator(".editor:has(.editor-check)").all():
         solution = editor.locator("xpath=following::details[summary='Solution'][1]//pre")
-        editor.locator("textarea").fill(solution.last.text_content())
-        editor.get_by_role("button", name="Check").click()
-        page.wait_for_selector("[data-state=running]", state="detached")
+        submit(editor, solution.last.text_content())
 
 
 def measure(browser, root, folder, name):

@@ -53,13 +53,15 @@ def served(folder):
             server.shutdown()
 
 
+def launch_chromium(playwright):
+    require("chromium")
+    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+
+
 @contextmanager
 def chromium():
-    require("chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
-        yield browser
-        browser.close()
+        yield launch_chromium(playwright)
 
 
 def wait_for_python(page):
@@ -72,6 +74,19 @@ def settled(lab):
         "lab => lab.ariaBusy !== 'true'", arg=lab.element_handle(), timeout=PATIENCE
     )
     return lab.get_by_role("status", include_hidden=True).text_content()
+
+
+def submit(editor, code=None):
+    """Run what is in an editor, or this code, and return the state that it ends in."""
+    if code is not None:
+        editor.get_by_role("textbox").fill(code)
+    editor.locator("[data-do=run]").dispatch_event("click")
+    editor.page.wait_for_function(
+        "editor => editor.dataset.state !== 'running'",
+        arg=editor.element_handle(),
+        timeout=PATIENCE,
+    )
+    return editor.get_attribute("data-state")
 
 
 def serious_violations(page):

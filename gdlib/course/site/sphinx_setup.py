@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
+from sphinx.util.console import nocolor
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from .packages import KATEX, SCRIPTS, npm_package, run_tool
@@ -52,22 +54,25 @@ def keep_picture_addresses(app: Sphinx, page: nodes.document) -> None:
         image.replace_self(nodes.raw("", tag, format="html"))
 
 
-def unlink(app: Sphinx, env: Any, link: nodes.Element, text: nodes.Element) -> nodes.Element:
+def unlink_what_is_absent(app: Sphinx, page: nodes.document) -> None:
     """A link to a lesson or a document that is not on this site becomes its text."""
-    return text
+    for link in list(page.findall(pending_xref)):
+        if link["refdomain"] != "doc" and not link["reftarget"].startswith("#"):
+            link.replace_self(link.children)
 
 
 def setup(app: Sphinx) -> None:
     app.add_html_math_renderer("katex", (lambda *_: None, None), (lambda *_: None, None))
     app.connect("doctree-read", keep_picture_addresses, priority=100)
     app.connect("doctree-resolved", set_formulas)
-    app.connect("missing-reference", unlink)
+    app.connect("doctree-read", unlink_what_is_absent)
 
 
 def write_html(source: Path, target: Path, context: dict[str, Any]) -> str:
     """Make a page of each notebook and Markdown file in `source`. Return Sphinx's warnings."""
     settings, warnings = SETTINGS | {"html_context": context}, StringIO()
     doctrees = source.with_name("doctrees")
+    nocolor()
     with patch_docutils(), docutils_namespace():
         Sphinx(source, None, target, doctrees, "html", settings, None, warnings).build()
     return warnings.getvalue().replace(f"{source}/", "")

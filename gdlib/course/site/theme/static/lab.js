@@ -5,6 +5,7 @@ import { Unavailable } from "./python.js";
 const REST = 250; // milliseconds without a move, after which a drag has ended
 const PLAY = 10_000; // milliseconds to play a whole run
 
+export const likesMotion = () => !matchMedia("(prefers-reduced-motion)").matches;
 export const asChanges = (settings) => [{ reset: true }, ...settings.map(([name, text]) => ({ name, text }))];
 
 export class Lab {
@@ -58,7 +59,7 @@ export class Lab {
     this.pause();
     this.touched = true;
     this.send(asChanges(settings));
-    this.box.scrollIntoView({ block: "nearest" });
+    this.box.scrollIntoView({ block: "nearest", behavior: likesMotion() ? "smooth" : "instant" });
   }
 
   send(changes, dragging = false) {

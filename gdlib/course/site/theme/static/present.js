@@ -1,5 +1,5 @@
 // One lab on the whole screen. Each slide asks its question first, and then shows the outcome.
-import { asChanges } from "./lab.js";
+import { asChanges, likesMotion } from "./lab.js";
 
 const REVEAL = 1800; // milliseconds to play the run
 const FORWARD = ["ArrowRight", "ArrowDown", "PageDown"]; // a clicker sends the page keys
@@ -19,12 +19,11 @@ function show() {
   part("[data-do=next]").textContent = asking ? "Reveal" : "Next";
   lab.pause();
   const namesStep = settings.some(([name]) => name === "step");
-  const still = matchMedia("(prefers-reduced-motion)").matches;
   if (asking) {
     lab.send(lab.step ? [...asChanges(settings), { played: 0 }] : asChanges([]));
   } else {
     lab.send(asChanges(settings));
-    if (lab.step && !namesStep && !still) lab.play(REVEAL, 0);
+    if (lab.step && !namesStep && likesMotion()) lab.play(REVEAL, 0);
   }
 }
 

@@ -1,0 +1,197 @@
+"""The whole course as a site: its pages, and every lab and exercise in a browser."""
+
+import re
+import subprocess
+from contextlib import redirect_stdout
+from io import StringIO
+from itertools import pairwise
+from pathlib import Path
+from shutil import which
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect, sync_playwright
+from site_browser import (
+    PATIENCE,
+    launch_chromium,
+    require,
+    serious_violations,
+    served,
+    settled,
+    submit,
+    whole_site,
+)
+
+from gdlib.course.lessons import lessons, read
+from gdlib.course.site.kept import execute
+from gdlib.course.site.settings import SETTING, settings_in
+from gdlib.labs import Lab
+
+NAMES = [path.stem for path in lessons()]
+SOLUTION = re.compile(r"<summary>Solution.*?```python\n(.*?)```", re.DOTALL)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    return whole_site(tmp_path_factory)
+
+
+@pytest.fixture(scope="module")
+def pages(site):
+    return {p.stem: BeautifulSoup(p.read_bytes(), "html.parser") for p in site.glob("*.html")}
+
+
+@pytest.fixture(scope="module")
+def root(site):
+    with served(site) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def driver():
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def browser(driver):
+    return launch_chromium(driver)
+
+
+def test_every_address_in_a_page_leads_to_a_file_of_the_site(site, pages):
+    for name, page in pages.items():
+        for tag in page.select("[href], [src]"):
+            address = urlsplit(tag.get("href") or tag["src"])
+            if address.scheme:
+                assert tag.name == "a", f"{name} loads {address.geturl()}"
+                continue
+            target = site / (unquote(address.path) or f"{name}.html")
+            assert target.is_file() and not address.path.startswith("/"), (name, address)
+            if address.fragment:
+                assert pages[target.stem].find(id=unquote(address.fragment)), (name, address)
+
+
+def test_the_lessons_are_listed_and_lead_to_each_other(pages):
+    addresses = [f"{name}.html" for name in NAMES]
+    assert [link["href"] for link in pages["index"].select(".lessons a")] == addresses
+    for before, after in pairwise(NAMES):
+        assert pages[before].find(rel="next")["href"] == f"{after}.html"
+        assert pages[after].find(rel="prev")["href"] == f"{before}.html"
+
+
+def test_a_page_is_whole_without_scripts(pages):
+    for path in lessons():
+        page, cells = pages[path.stem].main, read(path)["cells"]
+        assert all(len(picture["alt"].split()) > 3 for picture in page.select("img"))
+        assert not page.select(".katex-error, .math") and "$$" not in page.text
+        assert bool(page.select(".katex")) >= any("$$" in cell["source"] for cell in cells)
+        assert page.select(".lab, .notice")
+        for lab in page.select(".lab"):
+            assert lab.select(".gdlib-marks > svg") and lab.select_one("[role=status]").text
+        told = re.search(r"(?i)\brun (this|the|its|every) cell|shift ?\+ ?enter", page.text)
+        assert not told, f"{path.name} says {told[0]!r}, and the site has no cells to run"
+
+
+def test_the_pages_workflow_passes_actionlint():
+    require("actionlint")
+    workflow = Path(__file__).parents[1] / ".github/workflows/pages.yml"
+    subprocess.run(["actionlint", workflow], check=True)
+
+
+def worked_with_solutions(path):
+    """Run the notebook itself. Give its solutions, and each line of settings with its verdict."""
+    cells, names, lab = read(path)["cells"], {"__name__": "__main__"}, None
+    solutions, verdicts = [], []
+    for cell, following in pairwise([*cells, None]):
+        source = cell["metadata"].get("gdlib", {}).get("site", cell["source"])
+        tags = cell["metadata"].get("tags", [])
+        if "exercise" in tags:
+            solutions.append(SOLUTION.search(following["source"])[1])
+            execute(solutions[-1], names)
+        elif cell["cell_type"] == "code":
+            value = execute(source, names)
+            lab = value if isinstance(value, Lab) else lab
+        elif "jupyter-only" not in tags:
+            for line in source.splitlines():
+                if re.search(rf"\b(Set|Type|[Tt]hen set) {SETTING.pattern}", line):
+                    lab.reset()
+                    for name, text in settings_in(line):
+                        lab.set(name, text)
+                    shown = BeautifulSoup(lab.frame().verdict, "html.parser").find_all("b")
+                    verdicts.append((line, [words.text for words in shown]))
+    return solutions, verdicts
+
+
+@pytest.mark.parametrize("path", lessons(), ids=lambda path: path.name[:2])
+def test_a_lesson_does_in_the_browser_what_it_does_in_python(path, root, browser):
+    with redirect_stdout(StringIO()):
+        solutions, verdicts = worked_with_solutions(path)
+    with browser.new_context(viewport={"width": 390, "height": 844}) as context:
+        page, requests, errors = context.new_page(), [], []
+        context.on("request", lambda request: requests.append(request.url))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(f"{root}{path.stem}.html")
+        editors = page.locator(".editor:has(.editor-check)").all()
+        for editor, solution in zip(editors, solutions, strict=True):
+            assert submit(editor) in ("not tried", "wrong"), editor.text_content()
+            assert submit(editor, solution) == "right", editor.text_content()
+        for lab in page.locator(".lab").all():
+            lab.get_by_role("button", name="Reset").dispatch_event("click")
+            assert not settled(lab).startswith(("Stopped", "Not tried"))
+        lines = page.locator("main p:has(.try)").all()
+        for line, (text, verdict) in zip(lines, verdicts, strict=True):
+            button = line.locator(".try").last
+            button.dispatch_event("click")
+            lab = page.locator(f".lab[data-name='{button.get_attribute('data-lab')}']")
+            settled(lab)
+            assert lab.locator("[role=status] b").all_text_contents() == verdict, text
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        assert not errors and all(address.startswith(root) for address in requests)
+
+
+@pytest.mark.parametrize("scheme, width", [("light", 390), ("dark", 1280)])
+def test_axe_finds_no_serious_violation(root, browser, scheme, width):
+    size = {"width": width, "height": 800}
+    with browser.new_context(color_scheme=scheme, viewport=size) as context:
+        context.route(
+            "**/worker.js", lambda route: route.fulfill(body="", content_type="text/javascript")
+        )
+        page = context.new_page()
+        for name in ["index", NAMES[0], NAMES[3], "glossary", "search"]:
+            page.goto(f"{root}{name}.html")
+            page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+            assert serious_violations(page) == {}, name
+
+
+def test_search_finds_a_word_of_the_glossary(root, browser):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{root}glossary.html")
+        page.get_by_role("link", name="Search").click()
+        page.get_by_role("textbox").fill("residual")
+        page.keyboard.press("Enter")
+        for name in (NAMES[2], "glossary"):
+            expect(page.locator(f"ul.search a[href^='{name}']").first).to_be_visible(
+                timeout=PATIENCE
+            )
+
+
+def test_a_lesson_also_runs_in_firefox(root, driver):
+    require("firefox-esr")
+    # Playwright drives a stock Firefox through the standard protocol, WebDriver BiDi.
+    firefox = driver.firefox.launch(channel="moz-firefox", executable_path=which("firefox-esr"))
+    try:
+        as_it_is = dict.fromkeys(["color_scheme", "contrast", "forced_colors", "reduced_motion"], "null")
+        page = firefox.new_page(no_viewport=True, **as_it_is)
+        page.goto(f"{root}{NAMES[2]}.html")
+        solutions = SOLUTION.findall(
+            "".join(cell["source"] for cell in read(lessons()[2])["cells"])
+        )
+        for editor, solution in zip(page.locator(".editor").all(), solutions, strict=True):
+            assert submit(editor, solution) == "right"
+        lab = page.locator(".lab").first
+        lab.get_by_role("slider", name="learning rate").press("End")
+        assert settled(lab).startswith("Diverged")
+    finally:
+        firefox.close()

@@ -1,0 +1,351 @@
+"""A teacher's own small course, built by the command and used as a reader would use it."""
+
+import json
+import sys
+from argparse import ArgumentParser
+from urllib.parse import quote
+from zipfile import ZipFile
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from PIL import Image
+from playwright.sync_api import expect
+from site_browser import (
+    PATIENCE,
+    chromium,
+    require,
+    serious_violations,
+    served,
+    settled,
+    submit,
+    wait_for_python,
+)
+
+from gdlib.course.lessons import Refusal
+from gdlib.course.site import command, packages
+from gdlib.course.site.publishing import RECORD, publish
+
+EXERCISES = """
+import gdlib
+
+def slope(x):
+    return 2 * x - 4
+
+exercise = gdlib.Exercise(slope, [(3.0,), (-1.5,), (7.0,)], name="our-slope")
+"""
+HOSTILE = "<img src=x onerror=alert(1)>"
+RIGHT = "def my_slope(x):\n    return 2 * x - 4"
+STARTER = "def my_slope(x):\n    return ..."
+
+
+def tagged(tag, source, cell=new_code_cell):
+    return cell(source, metadata={"tags": [tag]})
+
+
+CELLS = [
+    new_markdown_cell("# Week 1 & <after>\n\nSee $x^2$, [this](gone.ipynb) and ![A dot](dot.png)."),
+    tagged("jupyter-only", "Only in Jupyter.", new_markdown_cell),
+    new_markdown_cell("Run this cell.", metadata={"gdlib": {"site": "Read this cell."}}),
+    new_code_cell(
+        "%matplotlib inline\nimport matplotlib.pyplot as plt\nimport numpy as np\n"
+        "import pandas as pd\nimport gdlib\nfrom ours import exercise\n"
+        f'table = pd.DataFrame({{"{HOSTILE}": [0, 1, 2, 3, 4], "y": [1, 3, 4, 7, 9]}})\n'
+        "plt.plot([1, 2]);"
+    ),
+    new_markdown_cell("**Predict first:** will it *arrive*? Then try."),
+    new_code_cell('gdlib.lab(table.iloc[:, 0], table["y"], learning_rate=0.1, start=[0, 0])'),
+    new_markdown_cell("1. Set `learning rate = 1`: *Diverged*.\n2. Set `nothing = 1`."),
+    tagged("exercise", f"{STARTER}\n\n\ngdlib.check(exercise, my_slope)"),
+    new_markdown_cell(
+        "<details><summary>Hint</summary>\n\nTwice.\n\n</details>\n\n"
+        "<details><summary>Solution</summary>\n\nzanzibar\n\n</details>"
+    ),
+    new_code_cell(
+        "gdlib.curve_lab(lambda x: (x - 2) ** 2, lambda x: my_slope(x), between=(-5, 9), start=7)"
+    ),
+    tagged(
+        "editable",
+        "gdlib.surface_lab(lambda w: w @ w, lambda w: 2 * w, "
+        "between=((-2, 2), (-2, 2)), start=[1, 1])",
+    ),
+]
+
+
+def gdlib_site(*words):
+    parser = ArgumentParser()
+    command.add_arguments(parser)
+    command.run(parser.parse_args(map(str, words)))
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    require("npm")
+    course, site = tmp_path_factory.mktemp("course"), tmp_path_factory.mktemp("host") / "site"
+    nbformat.write(new_notebook(cells=CELLS), course / "week 1.ipynb")
+    (course / "ours.py").write_text(EXERCISES)
+    (course / "private.py").write_text("marks = 'zanzibar'")
+    Image.new("RGB", (4, 4)).save(course / "dot.png")
+    gdlib_site(site, "--lessons", course, "--without-solutions")
+    return site
+
+
+@pytest.fixture(scope="module")
+def visit(site):
+    with served(site) as root, chromium() as browser:
+        yield browser, f"{root}week%201.html"
+
+
+@pytest.fixture(scope="module")
+def page(visit):
+    """One page for the tests that need no fresh start, because Python takes seconds to load."""
+    browser, address = visit
+    page = browser.new_context(viewport={"width": 1280, "height": 720}, has_touch=True).new_page()
+    page.goto(address)
+    wait_for_python(page)
+    return page
+
+
+@pytest.fixture
+def lab(page):
+    lab = page.get_by_role("group", name="Lab 1", include_hidden=True)
+    lab.get_by_role("button", name="Reset").click()
+    settled(lab)
+    return lab
+
+
+@pytest.fixture
+def editor(page):
+    return page.locator(".editor[data-name=our-slope]")
+
+
+def box(lab, name):
+    return lab.get_by_role("textbox", name=f"{name}, as a number")
+
+
+def test_the_page_follows_the_notebook(page):
+    text = page.get_by_role("main").inner_text()
+    assert "Read this cell." in text and "Run this cell." not in text and "Only in" not in text
+    assert HOSTILE in text and not page.locator("[onerror]").count()
+    assert not page.get_by_role("link", name="this", exact=True).count()
+    assert page.locator(".katex").count() == 1 and page.locator(".try").count() == 1
+    page.locator(".still").last.scroll_into_view_if_needed()
+    page.wait_for_function("[...document.querySelectorAll('.still')].every(i => i.naturalWidth)")
+    assert page.locator(".still").count() == 2
+
+
+def test_no_solution_or_private_file_is_published(site):
+    for path in site.rglob("*"):
+        assert path.is_dir() or b"zanzibar" not in path.read_bytes(), path
+    assert b"Twice" in (site / "notebooks" / "week 1.ipynb").read_bytes()
+    assert (site / "notebooks" / "ours.py").read_text() == EXERCISES
+    with ZipFile(site / "_python" / "gdlib.zip") as archive:
+        assert not [name for name in archive.namelist() if name.endswith(".ipynb")]
+
+
+def test_controls_have_names_and_true_values(lab):
+    rate = lab.get_by_role("slider", name="learning rate")
+    rate.press("End")
+    assert settled(lab).startswith("Diverged")
+    box(lab, "learning rate").fill("0,123")
+    box(lab, "learning rate").press("Enter")
+    assert settled(lab).startswith("Converged") and rate.get_attribute("aria-valuetext") == "0.123"
+    box(lab, "learning rate").fill(HOSTILE)
+    box(lab, "learning rate").press("Enter")
+    settled(lab)
+    assert HOSTILE in lab.locator(".lab-note").inner_text()
+    assert box(lab, "learning rate").input_value() == "0.123"
+    switch = lab.get_by_role("checkbox", name="standardize")
+    switch.press("Space")
+    settled(lab)
+    expect(switch).to_be_focused()
+    assert "(standardized)" in lab.inner_text()
+
+
+def test_the_start_is_dragged_by_mouse_and_by_touch(page, lab):
+    plot = lab.locator(".gdlib-drags .gdlib-plot")
+    plot.scroll_into_view_if_needed()
+    area = plot.bounding_box()
+
+    def place(across, down):
+        return area["x"] + across * area["width"], area["y"] + down * area["height"]
+
+    def shares():
+        settled(lab)
+        sliders = lab.get_by_role("slider", name="starting").all()
+        return [slider.evaluate("slider => slider.value / slider.max") for slider in sliders]
+
+    page.mouse.move(*place(0.5, 0.5))
+    page.mouse.down()
+    page.mouse.move(*place(0.8, 0.9), steps=4)
+    page.mouse.up()
+    assert shares() == pytest.approx([0.8, 0.1], abs=0.05)
+    touch = page.context.new_cdp_session(page).send
+    for kind, (x, y) in [
+        ("Start", place(0.5, 0.8)),
+        ("Move", place(0.4, 0.5)),
+        ("Move", place(0.3, 0.2)),
+    ]:
+        touch(
+            "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [{"x": x, "y": y}]}
+        )
+    touch("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert shares() == pytest.approx([0.3, 0.8], abs=0.05)
+
+
+def test_play_goes_through_the_steps_and_pauses(lab):
+    lab.get_by_role("button", name="Play").click()
+    expect(box(lab, "step")).not_to_have_value("500", timeout=PATIENCE)
+    lab.get_by_role("button", name="Reset").click()
+    settled(lab)
+    assert box(lab, "step").input_value() == "500"
+    expect(lab.get_by_role("button", name="Play")).to_be_visible()
+
+
+def test_present_asks_and_then_reveals(page, lab):
+    page.keyboard.press("p")
+    stage = page.get_by_role("dialog")
+    expect(stage.get_by_role("heading")).to_have_text("Will it arrive?")
+    for _ in range(2):
+        page.keyboard.press("PageDown")
+    settled(lab)
+    shown = stage.inner_text()
+    assert "learning rate = 1" in shown and "limit" not in shown and "Diverged" not in shown
+    assert box(lab, "step").input_value() == "0"
+    assert serious_violations(page) == {}
+    page.keyboard.press("ArrowRight")
+    settled(lab)
+    assert "Diverged" in stage.inner_text()
+    stage.get_by_role("button", name="Close").click()
+    expect(page.get_by_role("main").get_by_role("group", name="Lab 1")).to_be_visible()
+    assert settled(lab).startswith("Converged")
+
+
+def test_typing_indents_and_the_keyboard_can_leave(page, editor):
+    area = editor.get_by_role("textbox")
+    area.fill("")
+    area.press_sequentially("def f(p):\nif p:\na\n")
+    area.press("Backspace")
+    area.press_sequentially("b")
+    editor.get_by_role("button", name="Indent more").click()
+    area.press("Shift+Tab")
+    editor.get_by_role("button", name="Indent less").click()
+    area.press("Tab")
+    assert area.input_value() == "def f(p):\n    if p:\n        a\n    b"
+    area.press("Escape")
+    area.press("Tab")
+    expect(editor.get_by_role("button", name="Check")).to_be_focused()
+
+
+def test_an_answer_is_checked_and_drives_its_lab(page, editor):
+    lab = page.get_by_role("group", name="Lab 2")
+    assert submit(editor, STARTER) == "not tried" and settled(lab).startswith("Not tried")
+    assert submit(editor, "def my_slope(x):\n    return 2 * x + 4") == "wrong"
+    assert submit(editor, f"print('{HOSTILE}')\nraise ValueError('{HOSTILE}')") == "could not run"
+    assert editor.inner_text().count(HOSTILE) >= 3 and not page.locator("[onerror]").count()
+    assert submit(editor, RIGHT) == "right" and settled(lab).startswith("Converged")
+
+
+def test_an_editable_cell_makes_its_lab_again(page):
+    editor, lab = page.locator(".editor").last, page.get_by_role("group", name="Lab 3")
+    code = editor.get_by_role("textbox").input_value()
+    before = lab.locator(".gdlib-plot > svg").first.inner_html()
+    submit(
+        editor,
+        code.replace("w @ w", "50 * w[0] ** 2 + w[1] ** 2").replace("2 * w,", "[100, 2] * w,"),
+    )
+    assert settled(lab).startswith("Diverged")
+    assert lab.locator(".gdlib-plot > svg").first.inner_html() != before
+    submit(editor, "1 + 1")
+    assert (
+        settled(lab).startswith("Stopped") and "2" in editor.locator(".editor-printed").inner_text()
+    )
+    submit(editor, code)
+    assert settled(lab).startswith("Converged")
+
+
+def test_endless_code_is_stopped_and_nothing_is_lost(page, editor, lab):
+    page.get_by_role("button", name="Set learning rate = 1").click()
+    for code in ["while True:\n    print(1)", "def my_slope(x):\n    while True:\n        pass"]:
+        assert submit(editor, code) == "could not run"
+    editor.get_by_role("textbox").fill("sum(range(10**15))")  # one line, so no count can stop it
+    editor.get_by_role("button", name="Check").click()
+    editor.get_by_role("button", name="Stop").click(timeout=PATIENCE)
+    expect(editor.get_by_role("status")).to_contain_text("stopped")
+    assert editor.get_by_role("textbox").input_value() == "sum(range(10**15))"
+    lab.get_by_role("slider", name="step", exact=True).press("Home")
+    assert settled(lab).startswith("Diverged"), "the new Python has the lab's settings"
+
+
+def test_answers_progress_and_settings_survive_a_reload(page, editor, lab):
+    submit(editor, RIGHT)
+    page.get_by_role("button", name="Set learning rate = 1").click()
+    settled(lab)
+    assert page.url.endswith("?learning+rate=1#lab-1")
+    page.goto(page.url.replace("#", f"&{quote(HOSTILE)}=1#"))
+    assert settled(lab).startswith("Diverged")
+    assert (
+        HOSTILE in lab.locator(".lab-note").inner_text() and not page.locator("[onerror]").count()
+    )
+    assert settled(page.get_by_role("group", name="Lab 2")).startswith("Converged")
+    assert editor.get_by_role("textbox").input_value() == RIGHT
+    assert page.locator(".progress").text_content() == "1 of 1 right"
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download my work").click()
+    work = nbformat.read(download.value.path(), as_version=4)
+    nbformat.validate(work)
+    assert download.value.suggested_filename == "week 1.ipynb"
+    assert [cell.id for cell in work.cells] == [cell.id for cell in CELLS]
+    assert work.cells[7].source == f"{RIGHT}\n\n\ngdlib.check(exercise, my_slope)"
+
+
+def test_without_python_the_page_says_so_and_keeps_its_pictures(visit):
+    browser, address = visit
+    with browser.new_context() as context:
+        context.route("**/numpy.zip", lambda route: route.fulfill(status=404))
+        page = context.new_page()
+        page.goto(address)
+        expect(page.get_by_role("alert")).to_contain_text("could not start", timeout=PATIENCE)
+        assert settled(page.locator(".lab").first).startswith("Converged")
+        assert submit(page.locator(".editor").first, RIGHT) == "could not run"
+
+
+def folder_of(path, **files):
+    path.mkdir()
+    for name, text in files.items():
+        (path / name).write_text(text)
+    return path
+
+
+def test_a_build_replaces_and_deletes_only_its_own_files(tmp_path):
+    target = folder_of(tmp_path / "site", mine="teacher's")
+    publish(folder_of(tmp_path / "first", page="1", old="1"), target)
+    (tmp_path / "outside").write_text("teacher's")
+    (target / RECORD).write_text(json.dumps(["page", "old", "../outside"]))
+    publish(folder_of(tmp_path / "second", page="2"), target)
+    with pytest.raises(Refusal, match="mine was not written by gdlib site"):
+        publish(folder_of(tmp_path / "third", page="3", mine="3"), target)
+    left = {path.name: path.read_text() for path in target.glob("[!.]*")}
+    assert left == {"mine": "teacher's", "page": "2"} and (tmp_path / "outside").exists()
+
+
+def test_what_is_missing_is_named(tmp_path, monkeypatch):
+    with pytest.raises(Refusal, match="holds no notebooks"):
+        gdlib_site(tmp_path / "site", "--lessons", tmp_path)
+    monkeypatch.setattr(packages, "user_cache_path", lambda *_, **__: tmp_path)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(Refusal, match="npm is needed to fetch pyodide.*Install Node.js"):
+        gdlib_site(tmp_path / "site")
+    monkeypatch.setitem(sys.modules, "sphinx", None)
+    with pytest.raises(Refusal, match=r"needs sphinx.*\[site\]"):
+        gdlib_site(tmp_path / "site")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_lesson_that_fails_is_named_with_its_cell(tmp_path):
+    require("npm")
+    nbformat.write(new_notebook(cells=[new_code_cell("x = 1 / 0")]), tmp_path / "bad.ipynb")
+    with pytest.raises(Refusal, match="bad.ipynb .* `x = 1 / 0`, with ZeroDivisionError"):
+        gdlib_site(tmp_path / "site", "--lessons", tmp_path)
+    assert not (tmp_path / "site").exists()
