@@ -1,13 +1,16 @@
 """A built site in a headless browser, for the tests and the benchmarks."""
 
+import json
 import os
 import shutil
+import subprocess
 from contextlib import contextmanager
 from threading import Thread
 
 import pytest
 from filelock import FileLock
 from playwright.sync_api import sync_playwright
+from websocket import create_connection
 
 from gdlib.course.lessons import lessons
 from gdlib.course.site.build import build
@@ -53,15 +56,45 @@ def served(folder):
             server.shutdown()
 
 
-def launch_chromium(playwright):
+@contextmanager
+def chromium():
     require("chromium")
-    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
 
 
 @contextmanager
-def chromium():
-    with sync_playwright() as playwright:
-        yield launch_chromium(playwright)
+def firefox(address, profile):
+    """Open a page, and yield a function that runs JavaScript in it.
+
+    Playwright drives only its own build of Firefox, so this speaks WebDriver BiDi, the standard.
+    """
+    require("firefox-esr")
+    command = ["firefox-esr", "--headless", "--profile", profile, "--remote-debugging-port=0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            listening = next(line for line in process.stderr if "ws://" in line).split()[-1]
+            socket = create_connection(
+                f"{listening}/session", PATIENCE / 1000, suppress_origin=True
+            )
+
+            def call(method, **params):
+                socket.send(json.dumps({"id": 1, "method": method, "params": params}))
+                reply = json.loads(socket.recv())
+                assert reply["type"] == "success", reply
+                return reply["result"]
+
+            def evaluate(script):
+                done = call("script.evaluate", expression=script, target=tab, awaitPromise=True)
+                assert done["type"] == "success", done
+                return done["result"].get("value")
+
+            call("session.new", capabilities={})
+            tab = {"context": call("browsingContext.create", type="tab")["context"]}
+            call("browsingContext.navigate", url=address, wait="complete", **tab)
+            yield evaluate
+        finally:
+            process.terminate()
 
 
 def wait_for_python(page):

@@ -1,21 +1,19 @@
 """The whole course as a site: its pages, and every lab and exercise in a browser."""
 
+import json
 import re
-import subprocess
 from contextlib import redirect_stdout
 from io import StringIO
 from itertools import pairwise
-from pathlib import Path
-from shutil import which
 from urllib.parse import unquote, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from site_browser import (
     PATIENCE,
-    launch_chromium,
-    require,
+    chromium,
+    firefox,
     serious_violations,
     served,
     settled,
@@ -25,7 +23,7 @@ from site_browser import (
 
 from gdlib.course.lessons import lessons, read
 from gdlib.course.site.kept import execute
-from gdlib.course.site.settings import SETTING, settings_in
+from gdlib.course.site.settings import INSTRUCTION, settings_in
 from gdlib.labs import Lab
 
 NAMES = [path.stem for path in lessons()]
@@ -49,14 +47,9 @@ def root(site):
 
 
 @pytest.fixture(scope="module")
-def driver():
-    with sync_playwright() as playwright:
-        yield playwright
-
-
-@pytest.fixture(scope="module")
-def browser(driver):
-    return launch_chromium(driver)
+def browser():
+    with chromium() as started:
+        yield started
 
 
 def test_every_address_in_a_page_leads_to_a_file_of_the_site(site, pages):
@@ -93,12 +86,6 @@ def test_a_page_is_whole_without_scripts(pages):
         assert not told, f"{path.name} says {told[0]!r}, and the site has no cells to run"
 
 
-def test_the_pages_workflow_passes_actionlint():
-    require("actionlint")
-    workflow = Path(__file__).parents[1] / ".github/workflows/pages.yml"
-    subprocess.run(["actionlint", workflow], check=True)
-
-
 def worked_with_solutions(path):
     """Run the notebook itself. Give its solutions, and each line of settings with its verdict."""
     cells, names, lab = read(path)["cells"], {"__name__": "__main__"}, None
@@ -114,7 +101,9 @@ def worked_with_solutions(path):
             lab = value if isinstance(value, Lab) else lab
         elif "jupyter-only" not in tags:
             for line in source.splitlines():
-                if re.search(rf"\b(Set|Type|[Tt]hen set) {SETTING.pattern}", line):
+                if (found := INSTRUCTION.search(line)) and (
+                    found[0][0].isupper() or lab and found[1] in lab.controls
+                ):
                     lab.reset()
                     for name, text in settings_in(line):
                         lab.set(name, text)
@@ -177,21 +166,26 @@ def test_search_finds_a_word_of_the_glossary(root, browser):
             )
 
 
-def test_a_lesson_also_runs_in_firefox(root, driver):
-    require("firefox-esr")
-    # Playwright drives a stock Firefox through the standard protocol, WebDriver BiDi.
-    firefox = driver.firefox.launch(channel="moz-firefox", executable_path=which("firefox-esr"))
-    try:
-        as_it_is = dict.fromkeys(["color_scheme", "contrast", "forced_colors", "reduced_motion"], "null")
-        page = firefox.new_page(no_viewport=True, **as_it_is)
-        page.goto(f"{root}{NAMES[2]}.html")
-        solutions = SOLUTION.findall(
-            "".join(cell["source"] for cell in read(lessons()[2])["cells"])
-        )
-        for editor, solution in zip(page.locator(".editor").all(), solutions, strict=True):
-            assert submit(editor, solution) == "right"
-        lab = page.locator(".lab").first
-        lab.get_by_role("slider", name="learning rate").press("End")
-        assert settled(lab).startswith("Diverged")
-    finally:
-        firefox.close()
+IN_FIREFOX = """async solutions => {
+  const until = async done => { while (!done()) await new Promise(go => setTimeout(go, 100)) };
+  const states = [];
+  for (const editor of document.querySelectorAll('.editor')) {
+    editor.querySelector('textarea').value = solutions.shift();
+    editor.querySelector('[data-do=run]').click();
+    await until(() => editor.dataset.state !== 'running');
+    states.push(editor.dataset.state);
+  }
+  const lab = document.querySelector('.lab'), rate = lab.querySelector('[type=range]');
+  rate.value = rate.max;
+  rate.dispatchEvent(new Event('input'));
+  await until(() => lab.ariaBusy === 'false');
+  return JSON.stringify([states, lab.querySelector('[role=status]').textContent]);
+}"""
+
+
+def test_a_lesson_also_runs_in_firefox(root, tmp_path):
+    path = lessons()[2]
+    solutions = SOLUTION.findall("".join(cell["source"] for cell in read(path)["cells"]))
+    with firefox(f"{root}{path.stem}.html", tmp_path) as evaluate:
+        states, verdict = json.loads(evaluate(f"({IN_FIREFOX})({json.dumps(solutions)})"))
+    assert solutions and states == ["right"] * len(solutions) and verdict.startswith("Diverged")

@@ -82,7 +82,7 @@ def write_lessons(site: Path, home: Page, lessons: list[Page]) -> None:
         write(site / "_lessons" / f"{page.name}.kept", page.kept.to_bytes())
         for address, content in page.files.items():
             write(site / address, content)
-        for name, content in page.kept.files.items():
+        for name, content in page.companions.items():
             write(site / "notebooks" / name, content)
     listing = [{"name": p.name, "title": p.title, "exercises": p.exercises} for p in lessons]
     write(site / "_lessons" / "index.json", json.dumps(listing))

@@ -44,7 +44,7 @@ def serve(folder: Path) -> None:
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", metavar="FOLDER", help="where to write the site")
-    parser.add_argument("--lessons", metavar="DIR", help="a folder of your own notebooks")
+    parser.add_argument("--lessons", "--from", metavar="DIR", help="a folder of your own notebooks")
     parser.add_argument("--without-solutions", action="store_true", help="keep only the hints")
     parser.add_argument("--serve", action="store_true", help="then open it on this computer")
 

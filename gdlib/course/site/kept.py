@@ -119,7 +119,8 @@ class KeptLesson:
     @staticmethod
     def from_bytes(saved: bytes) -> "KeptLesson":
         """Read a file that the build wrote, and make the lesson's own modules importable."""
-        lesson, folder = pickle.loads(gzip.decompress(saved)), Path(mkdtemp())
+        lesson = pickle.loads(gzip.decompress(saved))
+        folder = Path.cwd() if sys.platform == "emscripten" else Path(mkdtemp())
         for name, source in lesson.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(source)

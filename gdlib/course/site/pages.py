@@ -19,8 +19,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from PIL import Image
 
 from ...labs import Lab
+from ..files import companions
 from ..lessons import LESSONS, Notebook
-from ..stamp import edition
 from .kept import KeptLesson
 from .running import Ran, run_lesson, tags
 from .settings import INSTRUCTION, Question, Settings, guide_questions, settings_in
@@ -42,6 +42,7 @@ class Page:
     notebook: NotebookNode
     kept: KeptLesson
     files: dict[str, bytes]  # pictures, by their address
+    companions: dict[str, bytes]  # the files that its notebook needs beside it
 
     @property
     def summary(self) -> str:
@@ -182,9 +183,9 @@ def cells_for_the_site(notebook: NotebookNode) -> list[NotebookNode]:
     return cells
 
 
-def lesson_page(path: Path, notebook: Notebook | None = None) -> Page:
-    """Run the lesson at `path`, or this version of it, and write its page."""
-    cells = cells_for_the_site(nbformat.from_dict(notebook or edition(path, solutions=True)))
+def lesson_page(path: Path, notebook: Notebook) -> Page:
+    """Run this version of the lesson at `path`. IPython takes over the process's __main__."""
+    cells = cells_for_the_site(nbformat.from_dict(notebook))
     if not cells or cells[0].cell_type != "markdown" or not cells[0].source.startswith("# "):
         cells.insert(0, new_markdown_cell(f"# {path.stem.replace('_', ' ')}"))
     heading, _, rest = cells[0].source.partition("\n")
@@ -202,4 +203,5 @@ def lesson_page(path: Path, notebook: Notebook | None = None) -> Page:
         metadata={"language_info": {"name": "python", "pygments_lexer": "ipython3"}}
     )
     page.cells = writer.cells
-    return Page(path.stem, title, opening, page, kept, writer.files)
+    beside = kept.files | companions(notebook, path.parent)
+    return Page(path.stem, title, opening, page, kept, writer.files, beside)
