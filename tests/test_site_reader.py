@@ -2,7 +2,6 @@
 
 import json
 import sys
-from argparse import ArgumentParser
 from urllib.parse import quote
 from zipfile import ZipFile
 
@@ -22,8 +21,9 @@ from site_browser import (
     wait_for_python,
 )
 
+from gdlib.course.command import main
 from gdlib.course.lessons import Refusal
-from gdlib.course.site import command, packages
+from gdlib.course.site import packages
 from gdlib.course.site.publishing import RECORD, publish
 
 EXERCISES = """
@@ -73,9 +73,7 @@ CELLS = [
 
 
 def gdlib_site(*words):
-    parser = ArgumentParser()
-    command.add_arguments(parser)
-    command.run(parser.parse_args(map(str, words)))
+    main(["site", *map(str, words)])
 
 
 @pytest.fixture(scope="module")
@@ -331,14 +329,14 @@ def test_a_build_replaces_and_deletes_only_its_own_files(tmp_path):
 
 
 def test_what_is_missing_is_named(tmp_path, monkeypatch):
-    with pytest.raises(Refusal, match="holds no notebooks"):
+    with pytest.raises(SystemExit, match="holds no notebooks"):
         gdlib_site(tmp_path / "site", "--lessons", tmp_path)
     monkeypatch.setattr(packages, "user_cache_path", lambda *_, **__: tmp_path)
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(Refusal, match="npm is needed to fetch pyodide.*Install Node.js"):
+    with pytest.raises(SystemExit, match="npm is needed to fetch pyodide.*Install Node.js"):
         gdlib_site(tmp_path / "site")
     monkeypatch.setitem(sys.modules, "sphinx", None)
-    with pytest.raises(Refusal, match=r"needs sphinx.*\[site\]"):
+    with pytest.raises(SystemExit, match=r"needs sphinx.*\[site\]"):
         gdlib_site(tmp_path / "site")
     assert list(tmp_path.iterdir()) == []
 
@@ -346,6 +344,6 @@ def test_what_is_missing_is_named(tmp_path, monkeypatch):
 def test_a_lesson_that_fails_is_named_with_its_cell(tmp_path):
     require("npm")
     nbformat.write(new_notebook(cells=[new_code_cell("x = 1 / 0")]), tmp_path / "bad.ipynb")
-    with pytest.raises(Refusal, match="bad.ipynb .* `x = 1 / 0`, with ZeroDivisionError"):
+    with pytest.raises(SystemExit, match="bad.ipynb .* `x = 1 / 0`, with ZeroDivisionError"):
         gdlib_site(tmp_path / "site", "--lessons", tmp_path)
     assert not (tmp_path / "site").exists()

@@ -38,8 +38,9 @@ class Worker:
 
     def answer(self, request: str) -> str:
         arguments = json.loads(request)
-        method = {"run": self.run, "lab": self.show_lab}[arguments.pop("call")]
-        return json.dumps(method(**arguments))
+        if arguments.pop("call") == "run":
+            return json.dumps(self.run(**arguments))
+        return json.dumps(self.show_lab(**arguments))
 
     def run(self, name: str, answers: Answers) -> dict[str, Any]:
         """Run an editor's code, and then its check if it has one."""
