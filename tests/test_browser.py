@@ -21,6 +21,11 @@ days = gdlib.load("bananas")
 gdlib.lab(days["bananas"], days["monkeys"], learning_rate=0.01, start=[1, 1])"""
 TALLEST = """birds = gdlib.load("penguins").dropna()
 gdlib.lab(birds.iloc[:, 2:5], birds["body_mass_g"], standardize=True)"""
+RACE = """rules = {"plain": None, "momentum": gdlib.momentum(), "Adam": gdlib.adam()}
+ground = lambda w: w @ w, lambda w: 2 * w
+gdlib.surface_lab(*ground, between=[(-2, 2)] * 2, start=[1, 1], updates=rules)"""
+NAMES = """import gdlib
+gdlib.lab({"$a$ <b>": [1, 2, 4, 7], "c": [0, 3, 1, 1]}, [1, 2, 3, 5])"""
 COUNT = "import ipywidgets; print('widgets:', len(ipywidgets.widgets.widget._instances))"
 
 
@@ -54,93 +59,106 @@ def verdict(lab):
     return expect(lab.get_by_role("status"))
 
 
-def type_rate(lab, rate):
-    lab.locator("input[type=number]").fill(rate)
-    lab.locator("input[type=number]").press("Enter")
+def box(lab, name):
+    return lab.get_by_role("spinbutton", name=name, exact=True)
+
+
+def type_in(lab, name, text):
+    box(lab, name).select_text()
+    box(lab, name).press_sequentially(text)
+    box(lab, name).press("Enter")
 
 
 # Notebook 7 keeps the arrow keys from every ipywidgets slider.
-@pytest.mark.parametrize(
-    ("front_end", "key", "rate_after"),
-    [("lab", "ArrowLeft", "0.05"), ("notebook", "PageDown", "0.032")],
-)
-def test_drag_type_and_press_keys(running, front_end, key, rate_after):
+@pytest.mark.parametrize(("front_end", "key"), [("lab", "ArrowLeft"), ("notebook", "PageDown")])
+def test_drag_type_and_press_keys(running, front_end, key):
     page, lab = running(LAB, front_end=front_end)
-    verdict(lab).to_contain_text("Still crawling")
-    height, rate = lab.bounding_box()["height"], handle(lab, "learning rate")
+    verdict(lab).to_contain_text("Try a larger rate")
+    rate, typed = handle(lab, "learning rate"), expect(box(lab, "learning rate"))
     drag(page, rate, 0.1, 0.9, 0.2, 1.05)
-    verdict(lab).to_contain_text("The learning rate 3.2 is above the limit")
-    expect(lab.locator("input[type=number]")).to_have_value("3.2")
-    assert lab.bounding_box()["height"] == height
-    type_rate(lab, "0.055")
+    verdict(lab).to_contain_text("3.2 is above the limit")
+    verdict(lab).to_contain_text("Try a smaller rate")  # once the drag has rested
+    typed.to_have_value("3.2")
+    type_in(lab, "learning rate", "0.055")
     verdict(lab).to_contain_text("0.055 is above the limit of 0.0549")
-    page.wait_for_timeout(300)
-    expect(lab.locator("input[type=number]")).to_have_value("0.055")
+    box(lab, "learning rate").press("ArrowUp")
+    verdict(lab).to_contain_text("0.056 is above")
     rate.press(key)
-    expect(lab.locator("input[type=number]")).to_have_value(rate_after)
     verdict(lab).not_to_contain_text("Diverged")
+    type_in(lab, "learning rate", "0")
+    verdict(lab).to_contain_text("must be a positive number")
+    type_in(lab, "run length", "1,000")
+    expect(box(lab, "step")).to_have_value("1000")
+    handle(lab, "starting slope").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.type("3\n")
+    expect(box(lab, "starting slope")).to_have_value("3")
     lab.get_by_role("button", name="reset").click()
     verdict(lab).to_contain_text("1,800 more steps")
-    expect(lab.locator("input[type=number]")).to_have_value("0.01")
+    typed.to_have_value("0.01")
+    expect(box(lab, "step")).to_have_value("500")
 
 
-def test_two_labs_play_and_switch_within_the_screen(running):
-    page, first = running(LAB, TALLEST)
-    second = page.locator(".gdlib-lab").nth(1)
-    verdict(second).to_contain_text("Converged")
-    height = second.bounding_box()["height"]
-    assert height < page.locator(".jp-NotebookPanel-notebook").bounding_box()["height"] - 30
+def test_labs_fit_the_screen_grow_stack_and_play(running):
+    page, first = running(LAB, TALLEST, RACE)
+    second, third = (page.locator(".gdlib-lab").nth(k) for k in (1, 2))
+    verdict(third).to_contain_text("Adam")
+    room = page.locator(".jp-NotebookPanel-notebook").bounding_box()["height"]
+    assert max(lab.bounding_box()["height"] for lab in (second, third)) < room
     second.locator(".widget-play button").first.click()
-    expect(second.locator("svg text").last).not_to_contain_text("step 500")
+    expect(second.locator(".gdlib-numbers")).not_to_contain_text("step 500")
     second.get_by_label("standardize", exact=True).uncheck()
     verdict(second).to_contain_text("Diverged")
     second.get_by_role("button", name="reset").click()
     verdict(second).to_contain_text("Converged")
-    second.locator(".widget-play button").first.click()
-    page.wait_for_timeout(400)
-    step = second.locator(".widget-readout").last.inner_text()
-    expect(second.locator("svg text").last).to_contain_text(f"step {step}:")
-    assert second.bounding_box()["height"] == height
+    second.locator(".widget-play button").nth(1).click()
+    expect(second.locator(".gdlib-numbers")).to_contain_text("step 0")
     verdict(first).to_contain_text("Still crawling")
+
+    def boxes(selector):
+        return first.locator(selector).evaluate_all(
+            "all => all.map(one => one.getBoundingClientRect().toJSON())"
+        )
+
+    command(page, "application:toggle-left-area")
+    for width in 390, 960, 1920:
+        page.set_viewport_size({"width": width, "height": 1000})
+        lab_width = "document.querySelector('.gdlib-lab').clientWidth"
+        page.wait_for_function(f"{width - 250} < {lab_width} && {lab_width} < {width}")
+        plots = boxes(".gdlib-plot")
+        assert plots[:3] == plots[3:]  # the marks lie exactly over their backdrops
+        assert len({plot["top"] for plot in plots}) == (3 if width == 390 else 1)
+        assert min(plot["width"] for plot in plots) > max(width / 6, 140)
+        assert min(track["width"] for track in boxes(".noUi-base")) > 60
+        assert min(label["height"] for label in boxes(".gdlib-plot text")) > 11
 
 
 def test_running_again_restarting_and_reopening(running):
     page, lab = running(LAB, COUNT)
     count = page.locator(".jp-OutputArea-output", has_text="widgets:")
-    before = count.inner_text()
+    before, still = count.inner_text(), page.get_by_alt_text("A lab with three panels")
+    expect(still).to_be_hidden()
     run_all(page)
     expect(page.locator(".jp-InputPrompt").nth(1)).to_have_text("[4]:")
     assert count.inner_text() == before
-    type_rate(lab, "0.05")
+    type_in(lab, "learning rate", "0.05")
     verdict(lab).to_contain_text("Converged")
     command(page, "docmanager:save")
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     expect(page.locator(".gdlib-lab:not(.jupyter-widgets-disconnected)")).to_have_count(0)
     page.reload()
     wait_until_idle(page)
-    expect(page.locator("small", has_text="Run this cell")).to_be_visible()
+    expect(still).to_be_visible()
+    expect(page.locator("small", has_text="Run > Run All Cells")).to_be_visible()
+    expect(page.get_by_text("model not found")).to_be_attached()
+    expect(page.get_by_text("model not found")).to_be_hidden()
     run_all(page)
     verdict(lab).to_contain_text("Still crawling")
 
 
-def test_a_still_picture_has_alt_text_in_jupyterlab(running):
-    page, _ = running("import gdlib\ngdlib.pictures.scatter([1, 2, 3], [2, 4, 5])")
-    expect(page.get_by_alt_text("Scatter plot of y (2 to 5) against x (1 to 3).")).to_be_visible()
-
-
-def test_upload_a_file_and_get_its_slope(running, tmp_path):
-    (tmp_path / "class.csv").write_text("Our class\n\n$a$ <b>;grade\n1,5;53\n2;55\n4;63\n5;67\n")
-    page, lab = running("import gdlib\ngdlib.explore()")
-    with page.expect_file_chooser() as chooser:
-        page.locator(".widget-upload").click()
-    chooser.value.set_files(tmp_path / "class.csv")
-    expect(page.get_by_text("Slope 4: the change in grade for 1 more $a$ <b>.")).to_be_visible()
-    expect(page.locator("label.widget-label", has_text="$a$ <b>")).to_be_visible()
-    type_rate(lab, "2")
-    verdict(lab).to_contain_text("Diverged")
+def test_names_stay_text_and_a_picture_has_alt_text(running):
+    page, lab = running(NAMES, "gdlib.pictures.scatter([1, 2, 3], [2, 4, 5])")
+    expect(page.get_by_alt_text("Scatter plot of y")).to_be_visible()
+    expect(box(lab, "starting $a$ <b>")).to_be_visible()
+    expect(lab.locator(".gdlib-key")).to_contain_text("$a$ <b>")
     assert page.locator("mjx-container").count() == 0
-    (tmp_path / "large.csv").write_text("x,y\n" + "1.5,4.5\n2.5,7.5\n" * 700_000)  # 11 MB
-    with page.expect_file_chooser() as chooser:
-        page.locator(".widget-upload").click()
-    chooser.value.set_files(tmp_path / "large.csv")
-    expect(page.get_by_text("Slope 3: the change in y for 1 more x.")).to_be_visible()

@@ -58,13 +58,14 @@ def test_the_readers_gradient_drives_the_lab(own, verdict):
 
 
 def test_a_wrong_gradient_is_shown_at_the_current_start_with_the_lessons_help():
-    def uphill(weights, x, y):
-        return -gradient(weights, x, y)
+    def halved(weights, x, y):
+        misses = y - weights[0] * x - weights[1]
+        return [-2 * np.mean(misses * x), -np.mean(misses)]
 
-    lab = gdlib.lab(X, Y, gradient=uphill, start=[2, 5])
+    lab = gdlib.lab(X, Y, gradient=halved, start=[2, 5])
     assert "[2, 5]" in lab.verdict
     lab.set("starting slope", 4)
-    assert "[4, 5]" in lab.verdict and gdlib.check("line-gradient", uphill).message in lab.verdict
+    assert "[4, 5]" in lab.verdict and gdlib.check("line-gradient", halved).message in lab.verdict
 
 
 def test_a_gradient_without_the_data_cannot_follow_the_switch():

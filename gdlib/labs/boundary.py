@@ -62,7 +62,8 @@ def boundary_lab(X: Any, classes: Any, *, learning_rate: float = 1, steps: int =
         # Two trial runs, on some of the rows, show how low the cost axis has to reach.
         some = thin(len(y), 1000)
         trials = [setup(FIRST, rate, some) for rate in (10, 100)]
-        lowest = max(min(log_loss(trial.path()[-1], Z[some], y[some]) for trial in trials), 1e-15)
+        ends = np.array([trial.path()[-1] for trial in trials])
+        lowest = max(log_loss(ends, Z[some], y[some]).min(), 1e-15)
         panels = [classes_panel(Z, y, names, kinds), cost_panel(length.value, lowest / 2, 6)]
         panels.append(close_up_panel(length.value))
         alt = (
@@ -90,7 +91,7 @@ def classes_panel(Z: Array, y: Array, names: list[str], kinds: list[str]) -> Pan
     panel = Panel("the probability", axes[0], axes[1], width=2.3)
     dots = []
     for k, (colour, shape) in enumerate(CLASSES):
-        some = data_dots(*Z[y == k, :2].T, colour, shape, most=300)
+        some = data_dots(Z[y == k, 0], Z[y == k, 1], colour, shape, most=300)
         dots.append(replace(some, opacity=1, rim=True, size=5.5))
         panel.fixed.append(key(kinds[k], shape, colour, 8))
     panel.fixed += [key("start", Shape.DASHES, INK, 1.8), key("boundary now", colour=INK)]
@@ -103,8 +104,9 @@ def classes_panel(Z: Array, y: Array, names: list[str], kinds: list[str]) -> Pan
             for score in np.log(SURE / (1 - SURE)):
                 surer = region(panel, sign * weights - [0, 0, score])
                 marks.append(Mark(Shape.AREA, surer, colour, 0, opacity=0.06))
+        a, b, c = weights
         start = Mark(Shape.DASHES, across(panel, *run.path[0]), INK, 1.8)
-        return [*marks, start, *straight(panel, *weights, colour=INK), *dots]
+        return [*marks, start, *straight(panel, a, b, c, INK), *dots]
 
     panel.paint = paint
     return panel

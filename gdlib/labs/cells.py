@@ -9,7 +9,7 @@ from IPython.display import display
 
 from ..plots.style import Picture, running_cell
 
-REMINDER = "No sliders, or they do not respond? Run this cell, after the ones above it."
+REMINDER = "No sliders, or they do not respond? Choose Run > Run All Cells."
 HIDING = """<style>
 :is(.jp-OutputArea, .output, #output-body):has(.gdlib-lab) .gdlib-still,
 .jp-OutputArea:has(.gdlib-still) .jp-OutputArea-output.jupyter-widgets:not(:has(*))
@@ -36,7 +36,7 @@ def show(widget: widgets.DOMWidget, still: Callable[[], Picture] | Picture | Non
         display(live, raw=True)  # first, because the picture takes a moment
     picture = still() if callable(still) else still
     data, metadata = picture._repr_mimebundle_() if picture else ({}, {})
-    reminder = f"<small>{REMINDER}</small>"
+    reminder = f"<small>{escape(REMINDER)}</small>"
     if in_an_editor:
         # An editor that has lost the widget shows an error, not the output's other forms. So
         # the picture is an output of its own, and is hidden while the lab is there.

@@ -34,12 +34,13 @@ def curve_lab(
     update: Update | None = None,
 ) -> Lab:
     """Watch descent walk down `curve`, which is drawn `between` two values of x."""
-    first, (ends,) = place_of_start(start, between, ())
+    first, limits = place_of_start(start, between, ())
+    ends = limits[0]
     height, slope = own(curve, "curve", ()), own(derivative, "derivative", ())
     rule, length = own_update(update, ()), run_length(steps, 1)
     if not np.isfinite(height(first[()])):
         raise ValueError(f"The curve has no height at the start, {start}. Start elsewhere.")
-    xs = np.linspace(*ends, 601)[:, None]
+    xs = np.linspace(ends[0], ends[1], 601)[:, None]
     ys = heights_of(lambda x: height(x[0]), xs)
     valleys = minima(lambda x: height(x[0]), xs, ys).ravel()
     limit = None if update else limit_of(slope, first)

@@ -53,7 +53,7 @@ def hand_lab(x: Any, y: Any) -> Lab:
         return [Mark(Shape.LINE, misses, BLUE, 1.3), *straight(line, slope, -1, intercept)]
 
     def paint_score(run: Run, step: int) -> Marks:
-        cost = mse.cost(run.weights)
+        cost = float(mse.cost(run.weights))
         marks: Marks = [bar(0, min(cost, scores.y.high), ORANGE)]
         return [*marks, Note("above the picture")] if cost > scores.y.high else marks
 

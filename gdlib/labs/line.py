@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -118,7 +118,7 @@ class Side:
         self.limits = window(model.mse, start, *self.stars)
         places = zip(self.weights, start, self.limits, strict=True)
         self.starts: list[Slider] = [weight_slider(f"starting {n}", *rest) for n, *rest in places]
-        self.first, self.map = start, None
+        self.first = start
 
     @property
     def start(self) -> Array:
@@ -128,7 +128,6 @@ class Side:
         model, data = self.model, self.model.mse.summary.data
         if len(self.first) == 2:
             X, y = in_units(model.mse, shown_rows(*data.rows().T))
-            self.map = self.map or self.new_map()
             panels = [line_panel(X[:, 0], y, self.names, self.first), self.map]
             alt = "{1} against {0} with the line so far, its path on a map of the cost"
         else:
@@ -143,7 +142,8 @@ class Side:
         alt = alt.format(self.names[0], self.names[-1])
         return panels, f"A lab with three panels: {alt}, and the cost by step."
 
-    def new_map(self) -> Panel:
+    @cached_property
+    def map(self) -> Panel:
         model, limits = self.model, np.array([padded(ends, 0.03) for ends in self.limits])
         if model.own_cost:  # one call for each point, so a long table gets a coarser map
             points = grid(limits, int(np.clip(8000 / len(model.data[1]) ** 0.5, 25, 91)))

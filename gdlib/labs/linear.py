@@ -13,6 +13,7 @@ from ..checks.feedback import State, untried
 from ..checks.gradients import check_gradient
 from ..descent import Array, has_run_away
 from ..models import with_ones
+from ..training.bowl import Bowl
 from ..training.guard import NothingReturned, guarded, probing, require_function
 from ..training.mse import MSE
 from ..training.run import Run, examine
@@ -50,7 +51,8 @@ class Linear:
         self.mse, self.own_cost, self.own_gradient, self.loop = mse, cost, gradient, loop
         self.cost: Callable = mse.cost
         self.gradient: Callable = mse.gradient
-        self.bowl, self.best, self.lowest = mse.bowl, mse.bowl.bottom, mse.lowest
+        self.bowl: Bowl | None = mse.bowl
+        self.best, self.lowest = mse.bowl.bottom, mse.lowest
         if cost:
             self.use_cost(self.on_the_data(cost, "cost", ()))
         if gradient:

@@ -65,7 +65,7 @@ def network_lab(x: Any, y: Any, *, learning_rate: float = 0.1, steps: int = 300)
         advice = fit.advice(settings(), run, reach, len(UNITS), SEEDS)
         return replace(run, verdict=f"{run.verdict} {advice}".strip(), advice=advice)
 
-    whole = data_panel("the network", *rows.T, data.names, width=1.3)
+    whole = data_panel("the network", rows[:, 0], rows[:, 1], data.names, width=1.3)
     whole.fixed += [key("start", Shape.DASHES, INK, 1.8), key("now")]
     whole.paint = paint_curve
     reach = 0.75 * (whole.y.high - whole.y.low)

@@ -138,10 +138,10 @@ class NetworkFit:
                 yield f"Try a rate of {number(rate)}", replace(now, rate=rate)
             for seed in (now.seed + 1) % seeds, (now.seed + 2) % seeds:
                 yield f"Set the starting seed to {seed}", replace(now, seed=seed)
-        rate = "" if now.rate == 0.1 else ", with a rate of 0.1"
+        also = "" if now.rate == 0.1 else ", with a rate of 0.1"
         for units in sorted(
             {min(now.units + more, most_units) for more in (1, 2, 5)} - {now.units}
         ):
-            yield f"Set the hidden units to {units}{rate}", replace(now, units=units, rate=0.1)
+            yield f"Set the hidden units to {units}{also}", replace(now, units=units, rate=0.1)
         for steps in [steps for steps in reach.run_lengths or () if steps >= 3 * now.steps][:3]:
-            yield f"Set the run length to {steps:,}{rate}", replace(now, steps=steps, rate=0.1)
+            yield f"Set the run length to {steps:,}{also}", replace(now, steps=steps, rate=0.1)

@@ -60,7 +60,7 @@ class Player(Knob):
     """The step's knob, with a play button that takes about ten seconds."""
 
     def __init__(self, control: Slider, move: Callable) -> None:
-        self.play = widgets.Play(show_repeat=False)
+        self.play = widgets.Play(max=0, show_repeat=False)
         super().__init__(control, move)
         self.link = widgets.jslink((self.play, "value"), (self.slider, "value"))
         self.widget.children += (self.play,)
@@ -68,7 +68,7 @@ class Player(Knob):
     def show(self) -> None:
         played = self.control.played()
         with self.play.hold_sync():
-            if (self.play.max, self.play.step) != (played[-1], played.step) or not self.play.value:
+            if (self.play.max, self.play.step) != (played[-1], played.step):
                 self.play.max, self.play.step = played[-1], played.step
                 self.play.value = self.control.value
             self.play.interval = min(10_000 // len(played), 400)
@@ -99,7 +99,8 @@ class View:
     def knob(self, control: Control) -> Any:
         if control not in self.knobs:
             kind: Any = Tick if isinstance(control, Switch) else Knob
-            self.knobs[control] = (Player if control is self.lab.step else kind)(control, self.move)
+            maker: Any = Player if control is self.lab.step else kind
+            self.knobs[control] = maker(control, self.move)
         return self.knobs[control]
 
     def move(self, control: Control, value: Any) -> None:

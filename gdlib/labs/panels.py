@@ -164,7 +164,7 @@ def agreement_panel(predict: Callable, y: Array, label: str) -> Panel:
     return panel
 
 
-def named(name: str, value: float, ran_away: bool = False) -> str:
+def named(name: str, value: Any, ran_away: bool = False) -> str:
     text = number(value) if np.isfinite(value) else "unknown"
     if ran_away and abs(value) > 1e9:
         return f"{name} beyond {'a' if value > 0 else 'minus a'} billion"
@@ -172,7 +172,10 @@ def named(name: str, value: float, ran_away: bool = False) -> str:
 
 
 def cost_at(run: Run, step: int) -> str:
-    return named("cost", np.asarray(run.costs)[step], run.status == "diverged")
+    first, now = np.asarray(run.costs)[[0, step]]
+    if abs(now) < 1e-10 * abs(first):  # the rest is rounding, and differs between computers
+        return "cost about 0"
+    return named("cost", now, run.status == "diverged")
 
 
 def without_dust(run: Run, step: int) -> Array:
