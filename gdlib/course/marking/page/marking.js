@@ -1,0 +1,87 @@
+// Hand a class's files to the desk, each notebook to a sandbox, and each reply back to the desk.
+
+import { Sandbox } from "./sandbox.js";
+
+const PYTHON = [
+  "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json",
+  "python_stdlib.zip", "numpy.zip", "gdlib.zip",
+];
+const LONGEST_REPLY = 200_000;
+const AT_ONCE = navigator.hardwareConcurrency >= 8 ? 4 : 2;
+
+async function download(path) {
+  const response = await fetch(new URL(`../${path}`, import.meta.url));
+  if (!response.ok) throw new Error(`${path} gave ${response.status}`);
+  return response.blob();
+}
+
+async function fetchKit() {
+  const lessons = JSON.parse(await (await download("_lessons/index.json")).text());
+  const paths = [
+    ...PYTHON.map((name) => `_python/${name}`),
+    "_lessons/index.json",
+    ...lessons.flatMap(({ name }) => [`_lessons/${name}.kept`, `notebooks/${name}.ipynb`]),
+  ];
+  const encoded = (path) => path.split("/").map(encodeURIComponent).join("/");
+  const files = await Promise.all(paths.map(async (path) => [path, await download(encoded(path))]));
+  const script = await (await download("_marking/worker.js")).text();
+  return { script, files: Object.fromEntries(files) };
+}
+
+export class Marking {
+  #sandboxes = new Set();
+  #kit;
+  #snapshot;
+  stopped = false;
+
+  async #start(role) {
+    if (this.stopped) throw new Error("It was stopped");
+    const sandbox = new Sandbox();
+    this.#sandboxes.add(sandbox);
+    const snapshot = await sandbox.start(this.#kit, role, this.#snapshot);
+    this.#snapshot ??= snapshot;
+    return sandbox;
+  }
+
+  // An answer that does not come back costs its worker, and the next answer gets a new one.
+  async #markNotebook(number, { notebook, exercises, seconds }) {
+    let sandbox;
+    for (const exercise of exercises) {
+      sandbox ??= await this.#start("marker");
+      let reply = await sandbox.call("mark", [notebook, exercise], seconds).catch(() => "");
+      if (typeof reply !== "string" || reply.length > LONGEST_REPLY) reply = "";
+      if (!reply) sandbox = sandbox.close();
+      await this.#tell("record", [number, exercise, reply]);
+    }
+    sandbox?.close();
+  }
+
+  #tell(method, inputs) {
+    if (this.stopped) throw new Error("It was stopped");
+    return this.desk.call(method, inputs);
+  }
+
+  // `files` are [path, File] pairs. `progress` hears how many notebooks are done, and of how many.
+  async mark(files, progress) {
+    this.#kit = await fetchKit();
+    this.desk = await this.#start("desk");
+    for (const file of files) await this.#tell("add", file);
+    const jobs = JSON.parse(await this.#tell("jobs"));
+    const waiting = jobs.entries();
+    let done = 0;
+    const work = async () => {
+      for (const [number, job] of waiting) {
+        await this.#markNotebook(number, job);
+        progress(++done, jobs.length);
+      }
+    };
+    progress(0, jobs.length);
+    await Promise.all(Array.from({ length: AT_ONCE }, work));
+    return { summary: await this.#tell("summary"), report: await this.#tell("report") };
+  }
+
+  stop() {
+    this.stopped = true;
+    for (const sandbox of this.#sandboxes) sandbox.close();
+  }
+}

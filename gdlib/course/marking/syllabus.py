@@ -1,0 +1,91 @@
+"""The lessons of the site that the page belongs to, and which of them a notebook is a copy of."""
+
+import ast
+import json
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ..site.kept import Editor, KeptLesson
+from .statements import CHECKED, check_calls, key_of
+from .uploads import Cell, code_cells
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """An exercise, as a lesson sets it."""
+
+    editor: Editor
+    exercise: str  # the check line's first input, as code
+    key: str  # and as it is known in a learner's check line
+    answer: str  # its second input
+
+    @property
+    def name(self) -> str:
+        return self.editor.name
+
+
+@dataclass(eq=False)
+class Lesson:
+    site: Path
+    name: str
+    title: str = ""
+
+    @cached_property
+    def notebook(self) -> bytes:
+        return (self.site / "notebooks" / f"{self.name}.ipynb").read_bytes()
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        return code_cells(self.notebook)
+
+    @cached_property
+    def kept(self) -> KeptLesson:
+        return KeptLesson.from_bytes((self.site / "_lessons" / f"{self.name}.kept").read_bytes())
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return [
+            Question(editor, ast.unparse(exercise), key_of(exercise), ast.unparse(answer))
+            for editor in self.kept.editors.values()
+            for exercise, answer in check_calls(ast.parse(editor.check or ""))
+        ]
+
+    @cached_property
+    def signs(self) -> set[str]:
+        """What a copy of this lesson would be known by."""
+        return signs_in(self.cells)
+
+
+def read_syllabus(site: Path) -> list[Lesson]:
+    index = json.loads((site / "_lessons" / "index.json").read_bytes())
+    return [Lesson(site, entry["name"], entry["title"]) for entry in index]
+
+
+def signs_in(cells: list[Cell]) -> set[str]:
+    ids = {cell.id for cell in cells if cell.id}
+    lines = {line.strip() for cell in cells for line in cell.source.splitlines()}
+    return ids | {line for line in lines if len(line) > 12 and "import " not in line}
+
+
+def lessons_in(cells: list[Cell], syllabus: list[Lesson]) -> list[Lesson]:
+    """The lesson most like these cells, whatever the file is called, and any pasted in with it."""
+    code = "\n".join(cell.source for cell in cells)
+    signs = signs_in(cells)
+    named = {*CHECKED.findall(code), *re.findall(r"^def (\w+)", code, re.MULTILINE)}
+
+    def answered(lesson: Lesson) -> set[str]:
+        return {q.key for q in lesson.questions if q.key in named or q.answer in named}
+
+    def likeness(lesson: Lesson) -> int:
+        return len(signs & lesson.signs) + 3 * len(answered(lesson))
+
+    likest = max(syllabus, key=likeness)
+    if likeness(likest) < 3:
+        return []
+    return [
+        lesson
+        for lesson in syllabus
+        if lesson is likest or len(answered(lesson) - answered(likest)) >= 2
+    ]
