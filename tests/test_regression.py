@@ -213,6 +213,16 @@ def test_a_wide_table_with_every_curvature_different(flattest):
     assert_allclose(gdlib.fit(X, y).slopes, LinearRegression().fit(X, y).coef_, rtol=1e-6)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_the_thinnest_valleys_stop_where_rounding_does(seed):
+    rng = np.random.default_rng(seed)
+    turn = np.linalg.qr(rng.normal(size=(12, 12)))[0]
+    X, y = rng.normal(size=(99, 12)) * np.geomspace(3e-4, 1, 12) @ turn, rng.normal(size=99)
+    model = gdlib.fit(X, y)
+    assert len(model.run.path) < 2000
+    assert_allclose(model.slopes, LinearRegression().fit(X, y).coef_, rtol=1e-6)
+
+
 def test_pictures_and_classifiers_are_spared_a_regressions_refusals():
     assert paired([1], [2]).rows().tolist() == [[1, 2]]
     data, kinds = features_and_classes({"a": [1, 2, 3], "b": [2, 4, 6]}, [10, 2, 10])

@@ -84,7 +84,8 @@ def measure_exact_bowl(slope: Callable, start: Array, *visited: Array) -> Bowl |
     bottom = hessian.bottom(slope, start, pull, start)
     if bottom is None:
         return None
-    for place in start + away / 7, (start + bottom) / 2, *visited:
+    on_the_way = np.linspace(start, bottom, 9)[1:-1]
+    for place in start + away / 7, *on_the_way, *visited:
         rounding = 1e-9 * np.abs(table) @ (np.abs(place) + np.abs(bottom) + np.abs(start) / 1000)
         if not (np.abs(slope(place) - table @ (place - bottom)) <= rounding).all():
             return None

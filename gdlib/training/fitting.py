@@ -171,11 +171,14 @@ def tuned_momentum(
 @np.errstate(all="ignore")
 def self_tuned(mse: MSE, start: Array, steps: int | None, standardize: bool) -> Run:
     """Descend until the weights are least squares."""
-    if not standardize and mse.bowl.curvatures[-1] < THINNEST * mse.bowl.curvatures[0]:
+    condition = mse.summary.condition
+    if not standardize:
+        condition = mse.bowl.curvatures[0] / mse.bowl.curvatures[-1]
+    if condition > 1 / THINNEST:
         raise too_thin("The columns are far from zero or differ in scale: use standardize=True.")
     gradient, update = partial(mse_gradient, X=mse.X, y=mse.y), partial(tuned_momentum, mse.X)
     if steps is None:
-        path = until_rounding_stops_it(gradient, start, update, mse.best)
+        path = until_rounding_stops_it(gradient, start, update, mse.best, 1e-15 * condition)
     else:
         path = walk(gradient, start, 1, steps, update)
     too_far = np.abs(path - mse.best).max(axis=1) > tolerance(start, mse.best)
@@ -191,14 +194,19 @@ def self_tuned(mse: MSE, start: Array, steps: int | None, standardize: bool) -> 
     return Run(path, mse.cost(path), "converged", verdict, Outcome.CONVERGED)
 
 
-def until_rounding_stops_it(gradient: Callable, start: Array, update: Update, best: Array) -> Array:
-    """Walk in ever longer legs. With exact arithmetic, one step for each weight would do."""
+def until_rounding_stops_it(
+    gradient: Callable, start: Array, update: Update, best: Array, blur: float
+) -> Array:
+    """Walk in ever longer legs. With exact arithmetic, one step for each weight would do.
+
+    `blur` is the share of the weights' size by which rounding may keep them from `best`.
+    """
     legs, steps, last = [start[None]], min(len(start), 25), np.inf
     scale = size(best) or size(start)
     while 2 * steps * len(start) <= MOST_NUMBERS:
         legs.append(walk(gradient, legs[-1][-1], 1, steps, update)[1:])
         error = size(legs[-1][-1] - best)
-        if error <= 1e-14 * scale or last / 2 < error <= 1e-10 * scale:
+        if error <= 1e-14 * scale or last / 2 < error <= max(blur, 1e-10) * scale:
             break
         steps, last = 2 * steps, error
     return np.concatenate(legs)

@@ -177,7 +177,10 @@ def gain(terrain: Terrain, now: Trial, trial: Trial) -> float:
     here, there = before[-1], trial.tail[-1]
     if np.isnan(terrain.height(there)) and np.isfinite(terrain.height(here)):
         return np.nan
-    drop, height = -terrain.rise(here, there)[1], terrain.height(here)
+    least, most = terrain.rise(here, there)
+    if most > least / 20:  # the slopes between them vary too much to be trusted
+        return np.nan
+    drop, height = -most, terrain.height(here)
     scale = min(abs(height), abs(terrain.height(terrain.start) - height))
     slight = drop < (1e-4 if now.too_bold else 1e-2) * scale
     return np.nan if slight or size(there - here) <= tolerance(terrain.start, here) else drop

@@ -172,7 +172,8 @@ def crawl(terrain: Terrain, costs: Array | None) -> str:
     motion = terrain.motion
     if motion.stopped():
         return "The ground slopes, but the steps are too short to get anywhere."
-    if size([terrain.first_pull, terrain.pull]) < 0.01 * size(terrain.steepness_inward(2)):
+    barely_moved = size(motion.end - motion.start) < size(motion.start) / 4
+    if barely_moved and size(terrain.pull) < 0.01 * size(terrain.steepness_inward(2)):
         return "It is on a plateau: the ground is almost level, so the steps are short."
     if costs is not None:
         lately, in_all = np.ptp(costs[len(costs) * 3 // 4 - 1 :]), costs[0] - costs[-1]
