@@ -49,6 +49,8 @@ def main():
     ):
         X, y = made_up(rows, columns)
         compare(f"{rows:,} × {columns}", X, y)
+    X, y = made_up(20_000, 400)
+    compare("20,000 × 400, each column like the last", X + 5 * np.roll(X, 1, axis=1), y)
     X, y = made_up(10**6, 20)
     compare("1,000,000 × 20, DataFrame", pd.DataFrame(X), pd.Series(y))
     compare("1,000,000 × 20, DataFrame with integers", pd.DataFrame(X).astype({3: int}), y)

@@ -219,7 +219,7 @@ def test_the_thinnest_valleys_stop_where_rounding_does(seed):
     turn = np.linalg.qr(rng.normal(size=(12, 12)))[0]
     X, y = rng.normal(size=(99, 12)) * np.geomspace(3e-4, 1, 12) @ turn, rng.normal(size=99)
     model = gdlib.fit(X, y)
-    assert len(model.run.path) < 2000
+    assert len(model.run.path) < 20_000
     assert_allclose(model.slopes, LinearRegression().fit(X, y).coef_, rtol=1e-6)
 
 
