@@ -53,6 +53,7 @@ NEW_FLAT = "(new_flat - flat_mean) / flat_deviation"
         ([("range(1000)", "range(20)")], "not-arrived"),
         ([("- 0.1 *", "+ 0.1 *")], "blown-up"),
         ([("(flat_columns - flat_mean) / flat_deviation", "flat_columns")], "blown-up"),
+        ([(NEW_FLAT, "(new_flat - mean) / deviation")], "far-off"),
         ([(", ddof=1", "")], None),
     ],
 )
@@ -65,10 +66,10 @@ def test_a_whole_fit_that_slips_is_told_how(edits, slip):
     [
         ([("= sigmoid(np.append", "= (np.append")], "score-only"),
         ([("is_male -", "1 - is_male -")], "other-class"),
-        ([("sigmoid(Z @ w)", "Z @ w"), ("+ 1 *", "+ 0.1 *")], "no-sigmoid"),
-        ([("np.ones(len(sizes))", "np.zeros(len(sizes))")], "no-ones"),
+        ([("sigmoid(Z @ w)", "Z @ w"), ("+ 1 *", "+ 0.1 *")], "not-arrived"),
+        ([("np.ones(len(sizes))", "np.zeros(len(sizes))")], "not-arrived"),
         ([("(np.array([18, 4000]) - size_mean) / size_deviation", "[18, 4000]")], "certain"),
-        ([("range(2000)", "range(30)")], "not-arrived"),
+        ([("range(2000)", "range(100)")], "not-arrived"),
     ],
 )
 def test_a_whole_classifier_that_slips_is_told_how(edits, slip):

@@ -48,7 +48,3 @@ BLOWN_UP = (
     "Your descent has blown up. Print X: is every feature standardized, with the ones added "
     "afterwards? Then check that each step subtracts the gradient, and try a smaller rate."
 )
-NOT_ARRIVED = (
-    "That is believable, but it is not the best fit's answer. Take ten times the steps. If the "
-    "weights move, they had not arrived. If they stay, check axis=0 and then your gradient."
-)

@@ -118,23 +118,6 @@ EXERCISES = [
                 "them all, with `start` first.",
                 lambda *case: line_descent(*case)[-1],
             ),
-            Slip(
-                "no-start",
-                "The steps are right, but the path must begin with `start`.",
-                lambda *case: line_descent(*case)[1:],
-            ),
-            Slip(
-                "last-step-lost",
-                "The path is right, but it stops one step short. It needs `start`, and then one "
-                "entry for each step.",
-                lambda *case: line_descent(*case)[:-1],
-            ),
-            Slip(
-                "one-array",
-                "Every entry of your path is the same array, which -= keeps changing. Make a new "
-                "one at each step, with `weights = weights - ...`.",
-                lambda *case: [line_descent(*case)[-1]] * (case[-1] + 1),
-            ),
         ],
         without=["descend", "fit", "walk"],
     ),

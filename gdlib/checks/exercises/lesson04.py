@@ -4,7 +4,7 @@ import numpy as np
 
 from ...models import Array, with_ones
 from ..exercise import Exercise, Rule, Slip
-from .common import BLOWN_UP, NOT_ARRIVED, SHAPES, TABLES
+from .common import BLOWN_UP, SHAPES, TABLES
 
 
 def halved_gradient(weights: Array, X: Array, y: Array) -> Array:
@@ -26,6 +26,14 @@ ONES_STANDARDIZED = (
 )
 FEATURES = [X[:, :-1] ** 2 for _, X, _ in TABLES]
 
+NOT_ARRIVED = (
+    "That is believable, but it is not the best fit's answer. Take ten times the steps. If the "
+    "weights move, they had not arrived. If they stay, check axis=0 and then your gradient."
+)
+FAR_OFF = (
+    "No flat here has such a rent. Print your new row: its three features should be within a few "
+    "deviations of 0. Are the means, deviations and weights all the flats', and none the penguins'?"
+)
 SAME_ROUTE = "It must take the same route as the table, with the table's means and deviations."
 IN_DEVIATIONS = (
     "That is in deviations of the rent. Translate it back, or leave the rents as they are."
@@ -119,6 +127,11 @@ EXERCISES = [
                 "The second bird's bill is shallower, so that part is subtracted.",
                 542.8,
             ),
+            Slip(
+                "per-deviation",
+                "Those weights are grams for each deviation. Use the slopes for each millimetre.",
+                6989.8,
+            ),
             Slip("depth-only", "That is the bill depth's part. Add the flipper's.", -40.1),
             Slip(
                 "slopes-only",
@@ -152,7 +165,8 @@ EXERCISES = [
         ],
         rules=[
             Rule("blown-up", BLOWN_UP, lambda rent: abs(rent) < 1e6),
-            Rule("not-arrived", NOT_ARRIVED, lambda rent: not 0 < rent < 1500),
+            Rule("not-arrived", NOT_ARRIVED, lambda rent: not 0 < rent < 2000),
+            Rule("far-off", FAR_OFF, lambda rent: 0 < rent < 2000),
         ],
         tolerance=0.001,
     ),

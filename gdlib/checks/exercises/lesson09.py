@@ -4,7 +4,7 @@ import numpy as np
 
 from ...models import Array, sigmoid
 from ..exercise import Exercise, Rule, Slip, Trap
-from .common import BLOWN_UP, NOT_ARRIVED, SHAPES, TABLES, floats
+from .common import BLOWN_UP, SHAPES, TABLES, floats
 
 
 def safe_loss(scores: Array, y: Array) -> float:
@@ -22,7 +22,11 @@ def penalized_gradient(weights: Array, X: Array, y: Array, strength: float) -> A
 
 CLASSES = [(weights / 5, X, (y > 3).astype(float)) for weights, X, y in TABLES]
 
-NO_SIGMOID = "Your loop fits a line to the 0s and 1s. Its residuals need the sigmoid: y - p."
+NOT_THE_BEST = (
+    "That is not the best fit's answer. Take ten times the steps. If the weights move, they had "
+    "not arrived. If they stay, check three things: the column of ones, the sigmoid in the "
+    "residuals, and that your loop uses these birds and not the lesson's X and y."
+)
 
 
 EXERCISES = [
@@ -153,9 +157,6 @@ EXERCISES = [
                 "score-only", "That is the bird's score. Now pass it through the sigmoid.", 0.7872
             ),
             Slip("other-class", "That is the probability that it is female.", 0.3128),
-            Slip("no-ones", "That model has no intercept. Add the column of ones.", 0.6462),
-            Slip("no-sigmoid", NO_SIGMOID, 0.5616),
-            Slip("no-sigmoid", NO_SIGMOID, 0.6368),
             Slip(
                 "certain",
                 "No bird is that certain. Is the new one standardized, with the means and "
@@ -165,7 +166,7 @@ EXERCISES = [
         ],
         rules=[
             Rule("blown-up", BLOWN_UP, lambda p: abs(p) < 1e6),
-            Rule("not-arrived", NOT_ARRIVED, lambda p: not 0.4 < p < 0.8),
+            Rule("not-arrived", NOT_THE_BEST, lambda p: not 0 <= p <= 1),
         ],
         tolerance=0.004,
     ),

@@ -57,11 +57,17 @@ def shared_product() -> Node:
     return times(times(shared, u), cube(shared))
 
 
-def forward(result: Node) -> dict:
-    blame = dict.fromkeys(result.history, 0.0)
-    for source, slope in result.links:
-        blame[source] += slope
-    return blame | {result: 1}
+def passing(share: Callable) -> Callable:
+    """A backward pass that hands `share(blame, node, slope)` along each link."""
+
+    def wrong(result: Node) -> dict:
+        blame = dict.fromkeys(result.history, 0.0) | {result: 1.0}
+        for node in reversed(result.history):
+            for source, slope in node.links:
+                blame[source] += share(blame[node], node, slope)
+        return blame
+
+    return wrong
 
 
 EXERCISES = [
@@ -70,6 +76,7 @@ EXERCISES = [
         [(5.0,), (-1.5,)],
         name="cube-node",
         observe=value_and_slope,
+        errors={"Node": "`a` is a Node. Its number is `a.value`."},
         slips=[
             Slip(
                 "not-a-node",
@@ -117,7 +124,18 @@ EXERCISES = [
                 "one-link-back",
                 "The blame goes back one link and stops. Every node must pass it on, from the end "
                 "of the history to its start.",
-                forward,
+                passing(lambda blame, node, slope: slope * (blame == 1)),
+            ),
+            Slip(
+                "slope-only",
+                "Each link passes on its slope alone. By the chain rule, that must be multiplied "
+                "by the blame on the node that it leads to.",
+                passing(lambda blame, node, slope: slope),
+            ),
+            Slip(
+                "value-for-blame",
+                "The slope is multiplied by the node's value. What passes back is its blame.",
+                passing(lambda blame, node, slope: node.value * slope),
             ),
         ],
         without=["backward"],
