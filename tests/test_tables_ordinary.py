@@ -45,6 +45,9 @@ def test_a_summary_that_the_numbers_bear_out_is_left_out(below):
         (REGIONS.format("North Total", "South Total") + "Grand Total,94", [10, 25, 7, 40, 12]),
         ("shop,sales\nTotal,42\nA,10\nB,25\nC,7", [10, 25, 7]),
         ("year,sales\n2021,10\n2022,25\n2023,7\nTotal,42", [10, 25, 7]),
+        ("school,sales\nNorth High,10.5\nSouth High,25\nAverage,17.75", [10.5, 25]),
+        ("shop,sales\nTotal,35\nA,10\nB,25\nTotal,47\nC,7\nD,40", [10, 25, 7, 40]),
+        ("shop,sales\nA,100\nB,250\nTotal,351\nC,70\nD,400\nTotal,470", [100, 250, 70, 400]),
         ("sales,shop\n10,A\n25,B\n7,C\n42,Total", [10, 25, 7]),
         ("shop,sales\nA,10\nB,25\nMax,7\nTotal,42", [10, 25, 7]),
         ("shop;sales\nA;1.200,50 €\nB;950,00 €\nGesamt;2.150,50 €", [1200.5, 950]),
@@ -60,6 +63,7 @@ def test_totals_in_other_places(text, sales):
     [
         "Total,20,400",
         "National average,2.9,61",
+        "Total of all pupils,2.9,61",
         "Median,3.5,66",
         "Min,1.5,52\nMax,6,81",
         ",17,326",
@@ -80,12 +84,13 @@ def test_a_doubtful_summary_is_refused_and_either_answer_works(below):
         CLASS + "Max,6,81",
         CLASS + "Min,2,52",
         CLASS + "New,17,",
+        "price\n2000\n50\n30",
         "state,price\nGood,300\nPoor,100\nAverage,200",
         "skill,price\nAverage,5\nNovice,2\nExpert,7\nNovice,3\nAverage,4",
         "film,minutes\nUp,96\nMean Girls,97\nJaws,124\nTotal Recall,113",
         "firm,staff\nBP,66\nTotal,101\nShell,93\nSinopec,385",
         "state,people\nRI,1.1\nSC,5.3\nSD,0.9",
-        "sex,rate\nTotal,5.5\nMen,5\nWomen,6.1\nTotal,4.2\nMen,4\nWomen,4.5",
+        "sex,rate\nTotal,5.7\nMen,5\nWomen,6.1\nTotal,4.2\nMen,4\nWomen,4.5",
         'series,n\n"Population, total",5\n"Population, total",7\n"Population, total",9',
         "x,y,remark,value\n1,5,Mean,7.5\n2,7,SD,2.1\n3,8,,\n4,10,,\n5,7.5,,",
         "n,grains\n1,1\n2,1\n3,2\n4,4\n5,8\n6,16",
@@ -104,6 +109,7 @@ def test_rows_that_only_look_like_summaries_are_data(text):
         ("315.7 -99.99 317.5 316.2", [1]),
         ("0.12 -9.99 0.3 -9.99 0.45", [1, 3]),
         ("-4 -99 2 7 11", [1]),
+        ("65 -999.25 70.5 63", [1]),
         ("-999 -999 -999", [0, 1, 2]),
         ("4.99 9.99 19.99 999.99", []),
         ("-1500 -999 320 4100", []),
@@ -122,12 +128,26 @@ def test_stand_ins(cells, missing):
 
 
 @pytest.mark.parametrize(
-    "cells", ["4.1 999.9 6.3 999.9 5", "34 999 51 28 45", "3 99 1 5 4", "170 -1 165 -1 181 158 175"]
+    "cells",
+    [
+        "4.1 999.9 6.3 999.9 5",
+        "34 999 51 28 45",
+        "3 99 1 5 4",
+        "0 -9 3 -9 2",
+        "0.5 1e20 3 12",
+        "34 -1 51 -1 28 45 39",
+        "170 -1 165 -1 181 158 175",
+    ],
 )
 def test_a_doubtful_stand_in_is_refused_and_either_answer_works(cells):
     file = upload("x,y\n" + "".join(f"{cell},1\n" for cell in cells.split()))
     assert np.isnan(follow_advice(file, "Row 3 of column 'x'", "stand_ins")["x"][1])
     assert read_table(file, stand_ins=False)["x"].notna().all()
+
+
+def test_a_true_average_among_grades_is_not_passed_over():
+    with pytest.raises(ValueError, match="Row 6 is the total or mean"):
+        read("state,price\nGood,5\nPoor,2\nGood,7\nExcellent,9\nAverage,5.75")
 
 
 def test_stand_ins_can_be_listed():
@@ -147,6 +167,7 @@ def test_stand_ins_can_be_listed():
         ("x\ty\n" + "950\t1,5\n" * 400 + "1.000\t2", [950] * 400 + [1000]),
         ("x\ty\n" + "950\t1\n" * 400 + "1.250\t2", [950] * 400 + [1250]),
         ("x;y\n1 200,50 zł;1\n950,00 zł;2", [1200.5, 950]),
+        ("x;y\n€ 1.200,-;1\n€ 950,-;2", [1200, 950]),
         ("x;y\nR$ 1.200,50;1\nR$ 950,00;2", [1200.5, 950]),
         ("x;y\nCHF 1'200.50;1\nCHF 950.00;2", [1200.5, 950]),
         ("x;y\n1.234;0.5\n2.000;1.5", [1.234, 2]),
@@ -270,6 +291,8 @@ def test_a_top_row_like_the_others_is_data(text):
         ("sample,400,410,420,430\nA,.1,.3,.2,.5\nB,.2,.1,.4,.3", ["sample", "400", "410"]),
         ("Country,2020\nAx,83000000\nBy,9000", ["Country", "2020"]),
         ("Country,2020 [YR2020]\nAx,83\nBy,..", ["Country", "2020 [YR2020]"]),
+        (",16.5,16.75,17.5\nA,1,30,2\nB,20,4,18", ["column 1", "16.5", "16.75", "17.5"]),
+        ('"","who","fate"\n"1","Al","yes"\n"2","Bo","no"', ["who", "fate"]),
         ("0,1,2,3\n.5,.1,.7,.2\n.3,.9,.4,.6", ["0", "1", "2", "3"]),
     ],
 )

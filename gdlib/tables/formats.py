@@ -56,7 +56,7 @@ def pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     """A number with these marks, perhaps with a currency or percent sign."""
     group = f"[{thousands}{GAPS}]"
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{2,3}})*{group}[0-9]{{3}})"
-    digits = rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
+    digits = rf"(?:{whole}(?:[{decimal}](?:-|[0-9]*))?|[{decimal}][0-9]+)"
     amount = rf"(?:(?:{SIGN})\s*)?{digits}(?:\s?(?:{SIGN}))?"
     # Accountants write a negative amount in brackets.
     negative = rf"(?:{SIGN})\s*(?:[-−]{digits}|\({digits}\))|\({amount}\)"
@@ -79,7 +79,7 @@ def clear_marks(cells: Iterable[str]) -> set[str]:
 
 def plain(text: str, mark: str, sign: str) -> str:
     """Numbers written with this decimal mark and sign, as Python writes them."""
-    for unwanted in (sign, other(mark), ")", *GAPS):
+    for unwanted in (sign, other(mark), f"{mark}-", ")", *GAPS):
         text = text.replace(unwanted, "")
     return text.replace(mark, ".").replace("−", "-").replace("(", "-")
 

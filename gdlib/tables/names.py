@@ -35,18 +35,20 @@ def find_start(sample: Rows, shape: Shape, header: bool | int | None) -> tuple[i
     for n in sorted((n for n in sample if n < first), reverse=True):
         row, votes = sample[n], shape.votes(sample[n])
         adjoins = n == first - 1 and not REMARK.match(row[0])
-        if votes == {-1} and (filled(row) > 1 or (adjoins and len(row) == shape.width)):
+        is_over_index = shape.number_columns == [0] and not row[0] and all(row[1:]) and adjoins
+        is_worded = votes == {-1} and (filled(row) > 1 or (adjoins and len(row) == shape.width))
+        if is_worded or is_over_index:
             names = n
             break
         # Going up, a row with gaps or slips is still data, and a lone phrase is a title.
         if filled(row) > 1 and (len(row) == shape.width or votes == {1} or adjoins):
             first = n
-    if (header is None or header is True) and (
-        numbered := numbered_names(sample, shape, names, header)
-    ):
+    is_open = header is None or header is True
+    if is_open and (numbered := numbered_names(sample, shape, names, bool(header))):
         names = numbered
     elif header is False:
-        return None, names if names and len(sample[names]) == shape.width else first
+        is_data = names and len(sample[names]) == shape.width and sample[names][0] != "#"
+        return None, names if names and is_data else first
     elif header is None:
         refuse_doubtful_names(sample, shape, names, first)
     else:
@@ -83,14 +85,12 @@ def refuse_names_or_data(n: int, row: list[str]) -> None:
     )
 
 
-def numbered_names(
-    sample: Rows, shape: Shape, worded: int | None, asked: bool | None
-) -> int | None:
+def numbered_names(sample: Rows, shape: Shape, worded: int | None, asked: bool) -> int | None:
     """The row of names, if it is like "country,2019,2020" or "sample,400,410,420,430"."""
     usual = median(map(filled, shape.rows.values()))
     n = next(n for n, row in shape.rows.items() if filled(row) >= usual - 1)
     top, rows = shape.rows[n], [row for k, row in shape.rows.items() if k > n]
-    if not rows or (worded and filled(sample[worded]) >= filled(top) - 1 > 0):
+    if not rows or (worded and filled(sample[worded]) >= filled(top) - 1):
         return None
     places = [k for k, cell in enumerate(top) if marks_of(cell)]
     heads, *below = (np.array([rough_value(row[k]) for k in places]) for row in [top, *rows])
@@ -104,7 +104,9 @@ def numbered_names(
     else:
         is_sure = is_series and (are_years(heads) or (len(heads) > 3 and any(gaps > 0)))
         is_rising = len(heads) > 1 and all(np.diff(heads) > 0)
-        is_doubtful = is_series or (is_rising and is_apart and len(rows) > 3)
+        has_corner = is_rising and len(heads) > 2 and not top[0] and all(row[0] for row in rows)
+        is_sure = is_sure or (has_corner and 0 not in shape.number_columns)
+        is_doubtful = is_series or has_corner or (is_rising and is_apart and len(rows) > 3)
     if is_doubtful and not (is_sure or asked or worded):
         refuse_names_or_data(n, top)
     return n if is_sure or (is_doubtful and not worded) else None

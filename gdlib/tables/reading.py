@@ -71,6 +71,7 @@ class Options:
                 raise ValueError("stand_ins is True, False or a list of numbers, such as [-1].")
 
 
+@np.errstate(all="ignore")  # an infinite cell is refused in the end, and need not warn on the way
 def read(path: Any, options: Options) -> tuple[pd.DataFrame, Grid]:
     """The table, indexed by the file's own row numbers, and the text that it came from."""
     name, data = sources.name_and_bytes(path)

@@ -14,7 +14,7 @@ NINES = {
     for decimals in range(5)
     if whole + decimals > 1
 }
-USUAL = NINES | {-9.0, -888.0, -8888.0, -7777.0, -32768.0}
+USUAL = NINES | {-9.0, -888.0, -8888.0, -7777.0, -32768.0, -999.25, -9.99e33, 1e20, 9.96921e36}
 
 
 class Standing(Enum):
@@ -71,7 +71,7 @@ def judged(value: float, times: int, rest: np.ndarray) -> Standing:
     gap = max(low - value, value - high) / spread
     is_repeated, is_only_negative = times > 1, value < 0 <= low
     if value not in USUAL:  # such as -1 among heights
-        is_doubtful = is_repeated and kinds > 4 and gap > 2
+        is_doubtful = is_repeated and kinds > 4 and (gap > 2 or (value == -1 and low >= 10))
     elif value > 0:  # 99.99 is also a price, and 999 a count
         is_price = f"{high:.15g}".endswith(("99", "95"))
         is_doubtful = value >= 99 and gap > (2 if is_repeated else 8) and not is_price
@@ -79,7 +79,9 @@ def judged(value: float, times: int, rest: np.ndarray) -> Standing:
         is_far = gap > (0.25 if is_repeated else 1)
         if value <= -888 and (is_far or is_only_negative):
             return Standing.MISSING
-        if (value <= -99 and gap > 2) or (is_repeated and is_only_negative):
+        if value <= -99 and gap > 2:
+            return Standing.MISSING
+        if is_repeated and is_only_negative and value not in (-9, -9.9):  # those are temperatures
             return Standing.MISSING
         is_doubtful = is_far and (is_repeated or value <= -99)
     return Standing.DOUBTFUL if is_doubtful else Standing.REAL

@@ -19,9 +19,12 @@ OTHERS = (
     r"среднее|平均|^(minimum|maximum|count|variance|range)|std?\.? ?dev|standard (deviation|error)"
 )
 MAY_SUM_UP = re.compile(rf"\b({TOTALS}|{OTHERS}|overall)\b|^(all( \w+)?|world|media)$", re.I)
-SAYS_SO = re.compile(rf"\b({TOTALS}|{OTHERS})\W*(\(.*\))?$", re.I)  # "Total Recall" does not
+# "Class average" and "Total of all shops" do. "Total Recall" does not.
+SAYS_SO = re.compile(rf"\b({TOTALS}|{OTHERS})(\W*(\(.*\))?$| (of|for|all|across)\b)", re.I)
 ALSO_NAMES = re.compile(r"(min|max|s\.?d|std|sem?|n)\W*", re.I)
-GRADES = re.compile(r"\b(good|poor|bad|fair|excellent|high|low|large|small|above|below)\b", re.I)
+GRADES = "good|great|ok|poor|bad|fair|excellent|high|low|large|small|tall|short|strong|weak"
+GRADE = re.compile(rf"(very )?({GRADES})|(above|below) .*", re.I)
+MIDDLE_GRADE = re.compile(r"((above|below) )?average", re.I)
 EDGE = 50  # rows
 
 
@@ -50,16 +53,19 @@ class Match(IntEnum):
 
 
 def match(value: float, others: np.ndarray) -> Match:
-    others = others[~np.isnan(others)]
+    total = others.sum()
+    if np.isnan(total):
+        others = others[np.isfinite(others)]
+        total = others.sum()
     decimals = np.format_float_positional(value).partition(".")[2]
     rounding = 0.5 * 10.0 ** -len(decimals) + 1e-9 * abs(value)
-    total = others.sum()
     if abs(value - total) <= rounding:
         is_telling = np.count_nonzero(others) > 1 and abs(value) > 5 * rounding
         return Match.SUM if is_telling else Match.LOOSE
     if len(others) and abs(value - total / len(others)) <= rounding:
         return Match.MEAN if others.std() > 20 * rounding else Match.LOOSE
-    return Match.NONE
+    is_near_sum = abs(value - total) < 0.01 * abs(total)  # published parts are often rounded
+    return Match.LOOSE if is_near_sum else Match.NONE
 
 
 def row_match(row: np.ndarray, others: np.ndarray) -> Match:
@@ -80,8 +86,8 @@ def labels_in(words: list[pd.Series], table: pd.DataFrame) -> pd.Series:
         if not any(MAY_SUM_UP.search(word) or ALSO_NAMES.fullmatch(word) for word in glance):
             continue
         suspects = set(filter(MAY_SUM_UP.search, column.unique()))
-        if any(map(GRADES.search, glance)):
-            suspects = {word for word in suspects if "average" not in word.lower()}
+        if any(map(GRADE.fullmatch, glance)):
+            suspects = {word for word in suspects if not MIDDLE_GRADE.fullmatch(word)}
         found = column[column.isin(suspects)]
         if len(found) <= max(FEW, len(rows) / 2):  # more is a name, such as "Population, total"
             labels |= found.to_dict()
@@ -106,30 +112,34 @@ def labelled_summaries(numbers: pd.DataFrame, labels: pd.Series) -> list[int]:
     if len(data) < 2:
         return []
     values, own = data.to_numpy(float), numbers.loc[labels.index].to_numpy(float)
-    ends = data.index.searchsorted(labels.index)
-    starts = np.append(0, ends)[np.searchsorted(ends, ends)]  # where each one's group begins
-    at_edge = (ends == 0) | (ends == len(data))
+    # The labels cut the data into groups. Each may sum up the one above it or the one below.
+    cuts = data.index.searchsorted(labels.index)
+    starts = np.append(0, cuts)[np.searchsorted(cuts, cuts)]
+    ends = np.append(cuts, len(data))[np.searchsorted(cuts, cuts, side="right")]
+    at_edge = (cuts == 0) | (cuts == len(data))
     largest = data.max().to_numpy()
     sure, doubtful = [], []
     for label, places in labels.groupby(labels).indices.items():
         found = []
         for k in places:
-            groups = [values[starts[k] : ends[k]], *([values] if at_edge[k] else [])]
+            groups = [values[starts[k] : cuts[k]], values[cuts[k] : ends[k]]]
+            groups += [values] if at_edge[k] else []
             found.append(max(row_match(own[k], group) for group in groups))
             if not found[-1]:
                 break
-        stands_out = len(places) == 1 and (at_edge[k] or (own[k] > largest).any() or all(found))
+        stands_out = len(places) == 1 and (at_edge[k] or (own[k] > largest).any())
         if all(found) and max(found) > Match.LOOSE:
             sure += list(labels.index[places])
-        elif all(found) or (stands_out and SAYS_SO.search(str(label))):
+        elif (all(found) or stands_out) and SAYS_SO.search(str(label)):
             doubtful += list(labels.index[places])
-    below = list(labels.index[ends == len(data)])
+    below = list(labels.index[cuts == len(data)])
     if set(below) & set(sure):
         sure += below
     elif len(below) > 1 and labels[below].is_unique:
         doubtful += below
-    elif sure and 0 < len(after := numbers.index[numbers.index > max(sure)]) <= FEW:
-        doubtful += list(after) if min(sure) > numbers.index[0] else []
+    elif sure and min(sure) > numbers.index[0]:  # a few rows below a Mean may be its quartiles
+        after = numbers.index[numbers.index > max(sure)]
+        doubtful += list(after) if len(after) <= FEW else []
     if doubtful := sorted(set(doubtful) - set(sure)):
         label = f" ({labels[doubtful[0]]!r})" if doubtful[0] in labels else ""
         refuse(f"Row {doubtful[0]}{label} may sum up other rows.", doubtful)
@@ -147,10 +157,13 @@ def refuse_unlabelled(table: pd.DataFrame) -> None:
             found.append(match(float(row[name]), table[name].to_numpy(float)[rest]))
             if not found[-1]:
                 break
-        # One match can be chance, unless the row also has a gap where its label would be.
-        lacks_label = place == -1 and row.hasnans and row.drop(numeric).isna().all()
         telling = sum(one > Match.LOOSE for one in found)
-        if all(found) and telling >= (1 if lacks_label else 2):
+        if not (all(found) and telling):
+            continue
+        # One match can be chance, unless the last row's label is blank, or is a grade's Average.
+        words = row.drop(numeric).dropna().astype(str)
+        is_suspect = any(map(MIDDLE_GRADE.fullmatch, words)) or (words.empty and row.hasnans)
+        if telling > 1 or (place == -1 and is_suspect):
             refuse(f"Row {row.name} is the total or mean of the others.", [table.index[place]])
 
 

@@ -11,7 +11,7 @@ from ...labs.cells import close, close_on_rerun, show
 from .fitted import Fitted, features_of, first_feature, first_label, labels_of
 from .new_rows import NewRows
 from .opener import Opener
-from .parts import WIDE, errors_in, paragraphs, row
+from .parts import STYLE, WIDE, errors_in, paragraphs, row
 
 
 class Explorer:
@@ -25,6 +25,7 @@ class Explorer:
         self.new_rows = NewRows(self.file)
         self.widget = widgets.VBox(
             [
+                widgets.HTML(STYLE, layout={"display": "none"}),
                 self.file.widget,
                 row(self.label, self.features),
                 self.hint,
@@ -32,7 +33,7 @@ class Explorer:
                 self.results,
                 self.new_rows.widget,
             ]
-        )
+        ).add_class("gdlib-form")
         self.lab: Lab | None = None
         self.picked: tuple[str | None, tuple[str, ...]] = (None, ())
         self.busy = False

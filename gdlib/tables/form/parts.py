@@ -8,8 +8,11 @@ import ipywidgets as widgets
 import pandas as pd
 
 WIDE = {"style": {"description_width": "initial"}, "layout": {"flex": "1 1 240px"}}
-BUTTON = {"layout": {"width": "160px"}}
-TABLE_STYLE = """<style>
+BUTTON = {"layout": {"width": "180px"}}
+# The first rule stops Notebook 7 from squeezing so tall an output into a small scrolling box.
+STYLE = """<style>
+.jp-CodeCell .jp-Cell-outputArea.jp-OutputArea:has(.gdlib-form)
+{ max-height: none !important; height: auto !important; box-shadow: none !important; }
 .gdlib-cells { overflow: auto; }
 .gdlib-cells table { border-collapse: collapse; line-height: 1.4; white-space: nowrap; }
 .gdlib-cells :is(td, th) { padding: 2px 10px; text-align: right; border-bottom: 1px solid #8885; }
@@ -30,7 +33,7 @@ def alert(text: str) -> str:
 
 def cells(table: pd.DataFrame) -> str:
     html = table.to_html(na_rep="", border=0, max_cols=30, float_format="{:.10g}".format)
-    return f'{TABLE_STYLE}<div class="gdlib-cells">{html}</div>'
+    return f'<div class="gdlib-cells">{html}</div>'
 
 
 @contextmanager
