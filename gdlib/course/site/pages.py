@@ -80,10 +80,10 @@ class LabOnPage:
     def html(self, title: str) -> str:
         guide = (DOCS / "teaching.md").read_text(encoding="utf-8")
         rows = [q for q in guide_questions(guide, title, self.number) if self.accepts(q.settings)]
-        questions = rows or [Question("What will happen?", settings) for settings in self.tries]
+        tries = [Question("What will happen?", settings) for settings in self.tries]
         slides = [
             {"question": MarkdownIt().renderInline(question.text), "settings": question.settings}
-            for question in [Question(self.prediction, []), *questions]
+            for question in rows or [Question(self.prediction, []), *tries]
         ]
         first = view(self.lab)
         data = {name: first[name] for name in ("controls", "limit")} | {"slides": slides}
@@ -137,7 +137,8 @@ class PageWriter:
             start = TEMPLATES.get_template("try.html").render(lab=lab.name, settings=so_far)
             return f"{start}{instruction[0]}</button>"
 
-        return INSTRUCTION.sub(button, line)
+        marked = INSTRUCTION.sub(button, line)
+        return marked.replace("</button>:", '</button><span class="after-try">:</span>')
 
     def add_code(self, cell: NotebookNode, ran: Ran) -> None:
         if ran.editor:

@@ -127,5 +127,4 @@ def make_change(lab: Lab, change: dict[str, Any]) -> None:
             notches = controls[name].notches  # the page may be a frame behind on how many there are
             lab.set(name, notches[min(notch, len(notches) - 1)])
         case {"played": share}:
-            steps = controls["step"].played()
-            lab.set("step", steps[round(share * (len(steps) - 1))])
+            lab.set("step", round(share * controls["step"].notches[-1]))

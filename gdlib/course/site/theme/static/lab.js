@@ -8,6 +8,16 @@ const PLAY = 10_000; // milliseconds to play a whole run
 export const likesMotion = () => !matchMedia("(prefers-reduced-motion)").matches;
 export const asChanges = (settings) => [{ reset: true }, ...settings.map(([name, text]) => ({ name, text }))];
 
+// If a verdict's box shrank and grew, the slider below would slip from under the reader's finger.
+function keepTallest(element) {
+  let lastWidth;
+  new ResizeObserver(([{ contentRect }]) => {
+    const height = contentRect.width === lastWidth ? `${contentRect.height}px` : "";
+    lastWidth = contentRect.width;
+    requestAnimationFrame(() => (element.style.minHeight = height));
+  }).observe(element);
+}
+
 export class Lab {
   changes = []; // those not yet sent
   settings = []; // as Python last reported them
@@ -24,6 +34,7 @@ export class Lab {
     this.part("[data-do=reset]").onclick = () => this.byHand({ reset: true });
     this.part("[data-do=link]").onclick = () => this.copyLink();
     box.addEventListener("pointerdown", (event) => this.dragStart(event));
+    keepTallest(this.part(".gdlib-verdict"));
   }
 
   part(selector) {
@@ -37,11 +48,13 @@ export class Lab {
     } else if (hasAnswers) {
       this.send([]);
     }
-    const watcher = new IntersectionObserver(([{ isIntersecting }]) => {
-      if (!isIntersecting) return;
-      watcher.disconnect();
-      this.send([]);
-    });
+    const watcher = new IntersectionObserver(
+      (entries) => {
+        const inView = this.box.classList.toggle("in-view", entries.at(-1).isIntersecting);
+        if (inView && !this.backdrop) this.send([]);
+      },
+      { rootMargin: "0px 0px -50%" },
+    );
     watcher.observe(this.box);
   }
 
@@ -127,11 +140,12 @@ export class Lab {
     this.part("[data-do=play]").hidden = !this.step;
   }
 
-  // From where the step is, or from the start if it is at the end.
-  play(duration = PLAY, from = (this.step.notch / (this.step.notches - 1)) % 1) {
+  // From where the step is, or from the start if it is at the end. The first steps are the
+  // longest, so it begins slowly.
+  play(duration = PLAY, from = (this.step.notch / (this.step.notches - 1)) % 1 || 0) {
     const began = performance.now();
     const advance = () => {
-      const played = Math.min(from + (performance.now() - began) / duration, 1);
+      const played = Math.min(Math.cbrt(from) + (performance.now() - began) / duration, 1) ** 3;
       this.send([{ played }], played < 1);
       if (played < 1) this.playing = requestAnimationFrame(advance);
       else this.pause();

@@ -1,7 +1,7 @@
 // One lab on the whole screen. Each slide asks its question first, and then shows the outcome.
 import { asChanges, likesMotion } from "./lab.js";
 
-const REVEAL = 1800; // milliseconds to play the run
+const REVEAL = 2500; // milliseconds to play the run
 const FORWARD = ["ArrowRight", "ArrowDown", "PageDown"]; // a clicker sends the page keys
 const BACK = ["ArrowLeft", "ArrowUp", "PageUp"];
 
