@@ -193,6 +193,7 @@ def test_work_that_needs_code_which_has_gone_still_runs(helper, monkeypatch):
         ("a = []\na.append(4)", "mine = a[0]"),
         ("a = {}\nfor key in 'k':\n    a[key] = 4", "mine = a['k']"),
         ("def f():\n    return later\nlater = 4", "mine = f()"),
+        ("class A:\n    def fit(a):\n        a.n = 4\na = A()\nprint(a.fit())", "mine = a.n"),
         ("a = 1\na += 1\nfor _ in 'x':\n    a = 2 * a", "mine = a"),
         ("from functools import cache\n@cache\ndef f():\n    return 4", "mine = f.__wrapped__()"),
         ("class A:\n    n = 4\nclass B(A):\n    pass", "mine = [B.n for _ in 'x'][0]"),
@@ -203,7 +204,7 @@ def test_all_the_old_code_that_is_needed_comes_along_and_no_more(old, mine, monk
     update()
     add_after(MINE, "extra", mine)
     revise()
-    assert update()[-3:] == [SET_ASIDE, f"{OLD_CODE}\n{old}", mine]
+    assert update()[-3:] == [SET_ASIDE, f"{OLD_CODE}\n\n{old}", mine]
     assert run_all(MINE, monkeypatch)[0]["mine"] == 4
 
 
@@ -228,6 +229,16 @@ def test_the_learners_own_data_goes_on_feeding_the_cells_that_it_fed(monkeypatch
     revise(helper=LESSON["helper"] + "  # in pence")
     update()
     assert run_all(MINE, monkeypatch)[0]["total"] == 30
+
+
+def test_the_learners_copy_of_an_old_class_does_not_hide_the_new_one(monkeypatch):
+    old = "class Box(dict):\n    pass"
+    revise(box=old, extra="size = len(Box(a=1))")
+    update()
+    add_after(MINE, "box", f"{old}  # mine")
+    revise(box="class Box(list):\n    pass", extra="size = len(Box([1, 2]))")
+    update()
+    assert run_all(MINE, monkeypatch)[0]["size"] == 2
 
 
 def move_the_exercise():

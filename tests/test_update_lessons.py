@@ -62,6 +62,10 @@ def test_an_updated_lesson_runs_and_its_answers_still_pass(number, worked, monke
     assert set(map(exercise_in, answers[number])) <= set(run_all(path, monkeypatch)[1])
 
 
+def test_the_answer_about_adam_follows_it_from_lesson_08_to_12(worked, monkeypatch):
+    assert "adam-move" in run_all(worked[0] / "12_landscapes.ipynb", monkeypatch)[1]
+
+
 def test_renamed_lessons_do_not_come_back_and_a_second_run_changes_nothing(worked):
     folder, _ = worked
     assert [path.name for path in folder.glob("0*")] == []

@@ -140,7 +140,8 @@ def note(theirs: Part) -> Cell:
 def section(old: list[Part], aside: set[Part], newest: dict[str, str]) -> list[Cell]:
     """The cells set aside, in their old order, among just the old statements that they need."""
     needed = all_needs([step for part in aside for step in part.steps])
-    cells = []
+    cells: list[Cell] = []
+    old_code = None
     answers = [part for part in aside if part.slot and is_exercise(part.cell)]
     questions = [above for above, below in pairwise(old) if below in answers]
     for part in old:
@@ -149,7 +150,9 @@ def section(old: list[Part], aside: set[Part], newest: dict[str, str]) -> list[C
             cells.append(own(part, newest))
         elif numbers:
             lines = part.cell["source"].split("\n")
-            cells.append(code("\n".join([OLD_CODE, *(lines[n] for n in sorted(numbers))])))
+            if not cells or cells[-1] is not old_code:
+                cells.append(old_code := code(OLD_CODE))
+            cells[-1]["source"] += "\n\n" + "\n".join(lines[n] for n in sorted(numbers))
         elif part in questions and part.cell["cell_type"] == "markdown":
             cells.append(markdown(part.cell["source"]))
     return [markdown(SET_ASIDE), *cells] if cells else []

@@ -4,44 +4,46 @@ import ast
 from collections.abc import Iterator
 
 from .matching import Part, is_exercise
-from .names import Statement, Step, required, stands_in, trace
+from .names import History, Statement, Step, required, stands_in, trace
 
 
 def misfits(parts: list[Part], old: list[Part], fresh: dict[str, Part]) -> Iterator[Part]:
     """The learner's cells that must be set aside, and the lesson's that must come back."""
     owner = {id(part.cell): part for part in parts}
     for part, steps in zip(parts, trace([part.cell for part in parts]), strict=True):
-        for name, expected, found in lookups(part.steps, steps):
+        for step, name, expected, found in lookups(part.steps, steps):
             if part.typed:
                 if not serves(found, expected, to_answer=is_answer(part, fresh)):
                     yield part
-            elif not (found and stands_in(found[0].statement, expected[0].statement)):
-                wanted = fresh[expected[0].cell["id"]]
-                setter = owner[id(found[0].cell)] if found else None
-                holder = next((each for each in parts if each.slot == wanted.slot), None)
-                if setter and setter.typed:
-                    is_meant = answers(found[0], expected[0]) or used_before(part, name, found, old)
-                    if not is_meant:
-                        yield setter
-                elif holder is None:
-                    yield wanted
-                elif holder.typed and not used_before(part, name, found, old):
-                    yield holder
+                continue
+            if found and stands_in(found[0].statement, expected[0].statement):
+                continue
+            wanted = fresh[expected[0].cell["id"]]
+            setter = owner[id(found[0].cell)] if found else None
+            holder = next((each for each in parts if each.slot == wanted.slot), None)
+            is_meant = ran_before(step, name, found, old)
+            if setter and setter.typed:
+                if not (is_meant or answers(found[0], expected[0])):
+                    yield setter
+            elif holder is None:
+                yield wanted
+            elif holder.typed and not is_meant:
+                yield holder
 
 
-def lookups(then: list[Step], now: list[Step]) -> Iterator[tuple[str, list[Step], list[Step]]]:
+def lookups(then: list[Step], now: list[Step]) -> Iterator[tuple[Step, str, History, History]]:
     """Each name that a cell uses, with its history where the cell comes from, and here."""
-    for before, after in zip(then, now, strict=False):
+    for before, step in zip(then, now, strict=False):
         for name, history in before.histories.items():
             if history:
-                yield name, history, after.histories.get(name, [])
+                yield step, name, history, step.histories.get(name, [])
 
 
 def is_answer(part: Part, fresh: dict[str, Part]) -> bool:
     return part.slot in fresh and is_exercise(fresh[part.slot].cell)
 
 
-def serves(found: list[Step], expected: list[Step], to_answer: bool) -> bool:
+def serves(found: History, expected: History, to_answer: bool) -> bool:
     """Is a name still what the learner's cell took it for?"""
     if not found:
         return False
@@ -62,12 +64,16 @@ def answers(mine: Step, starter: Step) -> bool:
     return True
 
 
-def used_before(part: Part, name: str, found: list[Step], old: list[Part]) -> bool:
-    """Did this cell of the lesson already get the name from there? Then the learner meant it."""
-    steps = [step for earlier in old if earlier.slot == part.slot for step in earlier.steps]
-    histories = [step.histories[name] for step in steps if name in step.histories]
-    return any(set_by(history) is set_by(found) for history in histories)
+def ran_before(step: Step, name: str, found: History, old: list[Part]) -> bool:
+    """Did the lesson's statement already get this name from there? Then the learner meant it."""
+    return any(
+        set_by(earlier.histories[name]) is set_by(found)
+        and stands_in(step.statement, earlier.statement)
+        for part in old
+        for earlier in part.steps
+        if name in earlier.histories
+    )
 
 
-def set_by(history: list[Step]) -> Statement | None:
+def set_by(history: History) -> Statement | None:
     return history[0].statement if history else None

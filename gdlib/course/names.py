@@ -35,24 +35,28 @@ class Statement:
 
 @dataclass(eq=False)
 class Step:
-    """A statement in its place. A name's history is the step that set it and any that alter it."""
+    """A statement in its place in a notebook."""
 
     cell: Cell
     statement: Statement
-    histories: dict[str, list["Step"]]  # of each name that it uses; empty if nothing has set it
+    histories: dict[str, "History"]  # of each name that it uses; empty if nothing has set it
     needs: list["Step"]  # those steps, and the ones that the functions it calls will need
+
+
+History = list[Step]  # of a name: the step that set it, and then any that altered it
 
 
 def trace(cells: list[Cell]) -> list[list[Step]]:
     """The steps of each cell, when the cells are run from the top."""
-    scope: dict[str, list[Step]] = {}
+    scope: dict[str, History] = {}
     traced: list[list[Step]] = []
     for cell in cells:
         traced.append([])
         for statement in statements(cell["source"]) if cell["cell_type"] == "code" else []:
             histories = {name: scope.get(name, []) for name in sorted(statement.uses)}
             step = Step(cell, statement, histories, reached(statement, scope))
-            for name in altered(statement.node):
+            objects = {name for name in statement.uses if is_object(scope.get(name, []))}
+            for name in objects.union(altered(statement.node)):
                 if name in scope and not scope[name][0].statement.is_import:
                     scope[name] = [*scope[name], step]
             scope |= {name: [step] for name in statement.sets}
@@ -60,7 +64,15 @@ def trace(cells: list[Cell]) -> list[list[Step]]:
     return traced
 
 
-def reached(statement: Statement, scope: dict[str, list[Step]]) -> list[Step]:
+def is_object(history: History) -> bool:
+    """Was it made by one of the notebook's own classes? Then any use of it may alter it."""
+    if not history or not isinstance(history[0].statement.node, ast.Assign):
+        return False
+    used = [each[0].statement.node for each in history[0].histories.values() if each]
+    return any(isinstance(node, ast.ClassDef) for node in used)
+
+
+def reached(statement: Statement, scope: dict[str, History]) -> list[Step]:
     """A function looks its names up when it is called, so follow them in the caller's scope."""
     names = sorted(statement.uses)
     for name in names:  # which grows as functions are met
@@ -142,6 +154,8 @@ def stands_in(new: Statement, old: Statement) -> bool:
     if isinstance(new.node, ast.FunctionDef) and isinstance(old.node, ast.FunctionDef):
         return takes_its_calls(new.node, old.node)
     if isinstance(new.node, ast.ClassDef) and isinstance(old.node, ast.ClassDef):
+        if list(map(ast.dump, new.node.bases)) != list(map(ast.dump, old.node.bases)):
+            return False
         ours, theirs = methods(new.node), methods(old.node)
         return all(name in ours and takes_its_calls(ours[name], theirs[name]) for name in theirs)
     return NUMBER.sub("", ast.dump(new.node)) == NUMBER.sub("", ast.dump(old.node))
