@@ -30,8 +30,8 @@ def write_notebook(path, *sources):
 
 
 @contextmanager
-def jupyter(folder):
-    """Serve `folder` on loopback, and yield a function that opens one of its notebooks."""
+def server(folder, plain=False):
+    """Serve `folder` on loopback, by `gdlib start` or plain JupyterLab. Yields its addresses."""
     with socket.socket() as spare:
         spare.bind(("127.0.0.1", 0))
         port = spare.getsockname()[1]
@@ -40,32 +40,51 @@ def jupyter(folder):
     settings = folder / ".CONFIG/lab/user-settings/@jupyterlab/apputils-extension"
     settings.mkdir(parents=True, exist_ok=True)
     (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+    program = ["jupyterlab", "--allow-root", "--ip=127.0.0.1"] if plain else ["gdlib", "start", "."]
     command = [
-        *(sys.executable, "-m", "gdlib", "start", ".", "--no-browser"),
+        *(sys.executable, "-m", *program, "--no-browser"),
         *(f"--port={port}", "--ServerApp.port_retries=0"),
         *(f"--{app}.expose_app_in_browser=True" for app in ("LabApp", "JupyterNotebookApp")),
         *("--LabApp.news_url=None", "--LabApp.extension_manager=readonly"),
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
     environment = os.environ | private | {"JUPYTER_TOKEN": token}
-    server = subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
+
+    def address(name, front_end="lab"):
+        route = (
+            f"lab/workspaces/w{secrets.token_hex(4)}/tree" if front_end == "lab" else "notebooks"
+        )
+        return f"http://127.0.0.1:{port}/{route}/{name}?token={token}"
+
     try:
         wait_for_port(port)
-        with sync_playwright() as playwright:
-            chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
-
-            def open_notebook(name, front_end="lab"):
-                page = chromium.new_page(viewport={"width": 1280, "height": 720})
-                lab = f"lab/workspaces/w{secrets.token_hex(4)}/tree"
-                route = lab if front_end == "lab" else "notebooks"
-                page.goto(f"http://127.0.0.1:{port}/{route}/{name}?token={token}")
-                wait_until_idle(page)
-                return page
-
-            yield open_notebook
+        yield address
     finally:
-        server.terminate()
-        server.wait()
+        process.terminate()
+        process.wait()
+
+
+@contextmanager
+def chromium():
+    """Yields a function that opens a notebook's address, and waits for its kernel."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+
+        def visit(address):
+            page = browser.new_page(viewport={"width": 1280, "height": 720})
+            page.goto(address)
+            wait_until_idle(page)
+            return page
+
+        yield visit
+
+
+@contextmanager
+def jupyter(folder):
+    """Serve `folder`, and yield a function that opens one of its notebooks."""
+    with server(folder) as address, chromium() as visit:
+        yield lambda name, front_end="lab": visit(address(name, front_end))
 
 
 def wait_for_port(port):

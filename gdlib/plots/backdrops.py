@@ -10,7 +10,7 @@ from ..training.inputs import Array
 from ..training.mse import MSE
 from ..training.rounding import number
 from .colours import COLOURS, COST_SCALE, GREY, INK
-from .limits import around, grid, padded, shades, shown_rows, thin, window  # noqa: F401
+from .limits import grid, shades, shown_rows
 from .style import axis_name
 
 

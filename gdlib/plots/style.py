@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from PIL import Image
 
-from .colours import BLUE, COLOURS, GREEN, GREY, INK, ORANGE, PINK, SKY  # noqa: F401
+from .colours import GREY, INK
 
 DASHES = ["-", "--", "-.", ":"]
 DPI = 200  # two dots to a screen pixel
