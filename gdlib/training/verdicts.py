@@ -124,7 +124,8 @@ def in_an_exact_bowl(terrain: Terrain, bowl: Bowl) -> Finding:
         if more >= 1e9:
             wait = "over a billion more steps"
         forecast = f"{away}, and at this pace six digits would take {wait}."
-    if rate > 0.75 * bowl.limit and motion.turns.any():
+    # Further below the limit, the first zigzag soon dies out and only the crawl is left.
+    if motion.zigzags() or (rate > 0.9 * bowl.limit and motion.turns.any()):
         return Finding(Outcome.ZIGZAGGING, f"The steps overshoot across the valley. {forecast}")
     return Finding(Outcome.CRAWLING, forecast)
 
