@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from IPython.core.interactiveshell import InteractiveShell
 
-from gdlib.checks.feedback import NOT_TRIED, Feedback, explain, untried
+from gdlib.checks.feedback import NOT_TRIED, Feedback, State, explain, untried
 from gdlib.checks.gradients import check_gradient
 
 rng = np.random.default_rng(0)
@@ -91,7 +91,7 @@ def complaint(gradient, cost=mse, at=AT):
 def test_a_right_gradient_passes_and_one_percent_more_does_not(case):
     gradient, cost, at = RIGHT[case]
     assert check_gradient(gradient, cost, at) == Feedback(
-        True, "Right. Your gradient matches the measured slopes of the cost."
+        State.RIGHT, "Right. Your gradient matches the measured slopes of the cost."
     )
     assert "% too large" in complaint(lambda w: 1.01 * np.array(gradient(w)), cost, at)
 
@@ -192,8 +192,10 @@ SLIPS = {
     "changes its argument": [steps_in_place, reuses_its_argument],
     "must be a function": [gradient(AT), 3],
     NOT_TRIED.message: [..., lambda w: ..., lambda w: np.array([1, ..., ...])],
-    "Your line `return X.T @ erors": [misspelt],
-    "Your line `return np.dot(w, X)` raised ValueError: shapes": [wrong_way_round],
+    "Look at `return X.T @ erors`. It stops with a NameError": [misspelt],
+    "`return np.dot(w, X)`. It stops with a ValueError: shapes (3,) and (30,3) do not": [
+        wrong_way_round
+    ],
 }
 
 
@@ -248,7 +250,7 @@ def test_trouble_in_the_cost_is_not_blamed_on_the_gradient(cost, words):
 )
 def test_at_a_corner_it_says_that_it_cannot_tell(slope, cost):
     result = check_gradient(slope, cost, 0)
-    assert result.ok and "cannot tell" in result.message
+    assert result.state is State.CANNOT_TELL and not result.ok and "corner" in result.message
 
 
 @pytest.mark.parametrize("at", [3, [1, 2], np.ones((2, 3), dtype=int)])
@@ -273,8 +275,8 @@ def test_unusable_weights_are_refused(at):
 
 
 def test_feedback_shows_as_its_wrapped_message_and_is_as_true_as_ok():
-    assert repr(Feedback(True, "word " * 20)) == "word " * 16 + "word\nword word word"
-    assert Feedback(np.True_, "Right.") and not NOT_TRIED
+    assert repr(Feedback(State.RIGHT, "word " * 20)) == "word " * 16 + "word\nword word word"
+    assert Feedback(State.RIGHT, "Right.") and not NOT_TRIED
 
 
 def test_untried_finds_the_dots_wherever_they_are():
@@ -293,12 +295,11 @@ def test_an_error_in_a_notebook_cell_is_shown_with_the_readers_line(line, tmp_pa
     with pytest.raises(Exception) as caught:
         shell.user_ns["answer"]()
     message = explain(caught.value)
-    assert message.startswith(f"Your line `return {line}` raised {caught.typename}: ")
-    assert message.endswith(str(caught.value).rstrip(".") + ".")
+    assert message.startswith(f"Look at `return {line}`. It stops with a")
 
 
 def test_an_error_with_no_line_or_text_is_still_explained():
-    assert explain(AssertionError()) == "Running your answer raised AssertionError."
+    assert explain(AssertionError()) == "Your code stops with an AssertionError."
 
 
 def test_a_cost_made_jagged_by_rounding_never_blames_a_right_gradient():
@@ -315,3 +316,53 @@ def test_a_cost_made_jagged_by_rounding_never_blames_a_right_gradient():
     messages = [check_gradient(gradient, cost, at).message for at in 6 * rng.normal(size=(40, 3))]
     assert any("jagged" in message for message in messages)
     assert all(m.startswith(("Right", "Finite differences", "Your cost")) for m in messages)
+
+
+def naive_log_loss(X, y, squeeze):
+    def cost(w):
+        p = squeeze(1 / (1 + np.exp(-X @ w)))
+        return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
+
+    return lambda w: X.T @ (1 / (1 + np.exp(-X @ w)) - y) / len(y), cost
+
+
+def rounded_costs(rng):
+    """Right gradients, with costs that lose digits in different ways, and a size for the weights."""
+    X, y = rng.normal(size=(30, 3)), rng.normal(size=30)
+    gradient, cost = squares(X, y)
+    single = X.astype("float32"), y.astype("float32")
+    yield *naive_log_loss(X, y > 0, lambda p: p), rng.choice([1, 3, 8, 15])
+    yield *naive_log_loss(X, y > 0, lambda p: np.clip(p, 1e-15, 1 - 1e-15)), 2
+    yield *naive_log_loss(X, y > 0, lambda p: np.clip(p, 1e-7, 1 - 1e-7)), 0.7
+    yield *naive_log_loss(X, y > 0, np.float32), rng.choice([1, 3])
+    yield gradient, lambda w: squares(*single)[1](w.astype("float32")), 3
+    yield gradient, lambda w: round(cost(w), int(len(X) / 10)), 1
+    yield gradient, lambda w: cost(w) + 1e13 - 1e13, 1
+    yield gradient, lambda w: np.mean((X @ w + 1e11 - (y + 1e11)) ** 2), 1
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_no_rounding_inside_a_cost_is_blamed_on_a_right_gradient(seed):
+    rng = np.random.default_rng(seed)
+    for k, (gradient, cost, size) in enumerate(rounded_costs(rng)):
+        result = check_gradient(gradient, cost, size * rng.normal(size=3))
+        assert result.state is not State.WRONG, (k, result)
+
+
+def huber(w):
+    return np.where(abs(w) < 5, w**2, 10 * abs(w) - 25).sum()
+
+
+@pytest.mark.parametrize(
+    ("slope", "cost", "words"),
+    [
+        (np.ones_like, lambda w: abs(w).sum(), "either sign"),
+        (np.ones_like, lambda w: np.maximum(w, 0).sum(), "either sign"),
+        (lambda w: 3 * w**2, lambda w: (abs(w) ** 3).sum(), "either sign"),
+        (lambda w: 2 * w, huber, "large weights"),
+        (lambda w: np.clip(2 * w, -9, 9), lambda w: w @ w, "large weights"),
+        (lambda w: 10 * np.sign(w), lambda w: huber(w * 100) / 100, "small weights"),
+    ],
+)
+def test_other_signs_and_sizes_are_tried(slope, cost, words):
+    assert words in complaint(slope, cost, [1, 2, 3])

@@ -34,13 +34,17 @@ PHRASES = {
     "lost a fraction in an array of whole numbers": "whole-numbers integer-array",
     "mixed up a list and an array": "list-for-array array-for-list unchangeable",
     "picked out the wrong entries": "index number-indexed not-whole no-such-key",
-    "used a whole array for one number": "no-index whole-for-mean whole-column array-for-count array-for-number array-for-condition",
+    "used a whole array for one number": (
+        "no-index whole-for-mean whole-column array-for-count array-for-number array-for-condition"
+    ),
     "counted the wrong thing": "count",
     "used the lesson's data in place of the inputs": "lessons-data outside-name kept-outside",
     "used the wrong name": "wrong-name",
     "typed a fixed number in place of an input": "fixed-number input-replaced fixed-nudge",
     "never used one of the inputs": "unused-input",
-    "did the steps in the wrong order": "order order-of-steps square-too-late root-too-early abs-too-late abs-too-early",
+    "did the steps in the wrong order": (
+        "order order-of-steps square-too-late root-too-early abs-too-late abs-too-early"
+    ),
     "used the wrong function": "wrong-function no-such-method",
     "used the wrong operator": "operator",
     "got a power wrong": "power not-squared times-for-power",
@@ -66,17 +70,23 @@ PHRASES = {
     "wrote something that Python cannot read": "syntax",
     "changed the function's inputs": "signature",
     "called a ready-made answer": "borrowed-answer",
-    "gave an answer of the wrong form": "text form curly-brackets not-a-function not-two-lists not-batches",
+    "gave an answer of the wrong form": (
+        "text form curly-brackets not-a-function not-two-lists not-batches"
+    ),
     "printed the result instead of returning it": "print-for-return",
     "left out a return": "no-return branch-without-return",
     "were out by a power of ten": "power-of-ten",
     "met a number too large to hold": "overflow",
+    "got a result that is not a finite number": "not-finite",
+    "wrote a gradient that holds only for some weights": "only-here",
     "divided by 0": "division-by-zero",
     "left out the learning rate": "no-rate",
     "left out the intercept": "no-intercept no-output-intercept no-ones",
     "kept using an old slope": "old-slope",
     "left a link out of the chain rule": "outer-slope-only inner-slope-only no-tanh-slope",
-    "used the cost in place of its slope": "cost-for-gradient curve-for-slope height-for-slope penalty-for-gradient",
+    "used the cost in place of its slope": (
+        "cost-for-gradient curve-for-slope height-for-slope penalty-for-gradient"
+    ),
     "multiplied by the weights in place of the features": "weights-for-features",
     "moved one weight with the new value of the other": "in-turn",
     "did not standardize the new input": "input-unscaled not-scaled not-centred",

@@ -105,7 +105,7 @@ WORDINGS = [
         f"a list does not do arithmetic as an array does. {TO_ARRAY}",
     ),
     (
-        rf"{LIST} object has no attribute '(mean|sum|std|min|max|T|shape|size|reshape)'",
+        rf"{LIST} object has no attribute '(mean|sum|std|min|max|T|shape)'",
         "list-for-array",
         f"`.{{0}}` belongs to arrays, and this is a list. {TO_ARRAY}",
     ),
