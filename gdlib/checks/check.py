@@ -21,7 +21,7 @@ from .source import Program, file_of
 from .target import target_of
 from .values import check_value
 
-# The words for these errors already say what is wrong, so there is nothing to search for.
+# The words for these errors already say what is wrong, unless it is on another line.
 PLAIN_ERRORS = """
     caret number-called array-called square-call not-called no-such-method name-never-set
     no-first-value missing-package number-looped calls-itself out-of-memory array-for-list
@@ -106,11 +106,13 @@ def misplaced_input(attempt: Attempt) -> Fault | None:
 
 def diagnose_error(attempt: Attempt, error: BaseException) -> Feedback:
     said = of_error(error, file_of(attempt.answer))
-    if said is NOT_TRIED or said.slip in PLAIN_ERRORS.split():
+    if said is NOT_TRIED:
         return said
-    if fault := misplaced_input(attempt):
+    is_plain = said.slip in PLAIN_ERRORS.split()
+    if not is_plain and (fault := misplaced_input(attempt)):
         return replace(wrong(*fault), error=error)
-    if fault := pointer(repair(attempt), attempt.program):
+    fault = pointer(repair(attempt, briefly=is_plain), attempt.program)
+    if fault and not (is_plain and fault.line == said.line):
         cause = "" if fault.line == said.line else f"The cause is in `{fault.line}`. "
         slip = said.slip if isinstance(error, Endless) else fault.slip
         message = f"{said.message}\n{cause}{fault.words}"

@@ -67,13 +67,15 @@ def look_at(line: str | None) -> str:
     return f"Look at `{line}`. " if line else ""
 
 
-def untried(value: Any) -> bool:
+def untried(value: Any, depth: int = 4) -> bool:
     """Is this the `...` of a starter cell, or does it hold one?"""
     if isinstance(value, dict):
         value = list(value.values())
     elif getattr(value, "dtype", None) == "object":
         value = value.tolist()
-    return value is ... or isinstance(value, list | tuple | set) and any(map(untried, value))
+    if depth and isinstance(value, list | tuple | set):
+        return any(untried(part, depth - 1) for part in value)
+    return value is ...
 
 
 def of_error(error: BaseException, file: str | None = None) -> Feedback:

@@ -10,7 +10,7 @@ from ..training.guard import guarded, probing, require_function
 from ..training.inputs import numbers
 from ..training.rounding import listing
 from .feedback import NOT_TRIED, Fault, Feedback, State, of_error, untried, wrong
-from .mismatches import agree, diagnose
+from .mismatches import agree, diagnose, factor
 from .results import as_numbers
 from .slopes import (
     SHARP,
@@ -20,7 +20,7 @@ from .slopes import (
     is_jagged,
     nearby,
     partial,
-    rough_slope,
+    rough_slopes,
     shares,
 )
 
@@ -61,10 +61,10 @@ def check_gradient(gradient: Callable, cost: Callable, at: Any) -> Feedback:
         return of_error(error)
     slopes, doubts = measure(height, points, claims)
     if not agree(claims, slopes, doubts).all():
-        if any(is_jagged(height, w) for w in points):
+        is_clear = (doubts < 1e-4 * abs(slopes)).all() and factor(claims, slopes, doubts)
+        if not is_clear and any(is_jagged(height, w) for w in points):
             # Short nudges can be fooled by rounding. Blame the gradient only if long ones do too.
-            rough = [[rough_slope(height, w, j) for j in range(at.size)] for w in points]
-            slopes, doubts = np.moveaxis(np.array(rough), -1, 0)
+            slopes, doubts = np.stack([rough_slopes(height, w) for w in points], axis=1)
             if agree(claims, slopes, doubts).all():
                 return Feedback(State.CANNOT_TELL, JAGGED)
         return wrong(*diagnose(points, claims, slopes, doubts))

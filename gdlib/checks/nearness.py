@@ -26,7 +26,7 @@ def neighbours(target: Target) -> dict[str, float]:
     right = program_of(target.exercise.right)
     if not right:
         return {}
-    trials = Trials(target, Sandbox(target.exercise.right, {}), [2000])
+    trials = Trials(target, Sandbox(target.exercise.right, {}), [2000], NEIGHBOURS_WORK)
     found: dict[str, float] = defaultdict(float)
     for edit in edits_of(right, vocabulary_of(right, inputs_of(right[0]), target.cases[0], [])):
         if edit.odds > Odds.POSSIBLE or trials.work > NEIGHBOURS_WORK:

@@ -89,7 +89,7 @@ class Sandbox:
         if home.partition(".")[0] in MODULES or home == models.__name__:
             name = getattr(value, "__name__", "")
             return value if name and not OFF_LIMITS.fullmatch(name) else None
-        if isinstance(value, FunctionType) and home.startswith(str(__package__)):
+        if callable(value) and home.startswith(str(__package__)):  # an exercise's own helper
             return value
         if type(value) is type and value.__bases__ == (object,):
             return self.rebuilt_class(value)

@@ -84,16 +84,17 @@ def is_jagged(cost: Height, w: Array) -> bool:
     return abs(heights - smooth).max() > 1e-9 * np.ptp(heights) + 1e3 * ROUNDING * abs(heights[0])
 
 
-def rough_slope(cost: Height, w: Array, j: int) -> tuple[float, float]:
-    """The slope of a smooth curve through a jagged cost, and how far off it might be."""
-    unit, h = (np.arange(w.size) == j).reshape(w.shape), (abs(w.flat[j]) or 1) / 10
+def rough_slopes(cost: Height, w: Array) -> Array:
+    """The slopes of smooth curves through a jagged cost, and under them, their doubts."""
+    reach = np.maximum(abs(w.ravel()), abs(w).mean() / 10 or 1) / 10
+    directions = [*np.diag(reach), w.ravel() / 10]  # the last only helps to find the jitter
     along = np.linspace(-1, 1, 24)
-    heights = np.array([cost(w + t * h * unit) for t in along])
-    if not np.isfinite(heights).all():
-        return 0, np.inf
-    curve = np.polyfit(along, heights, 4)
-    jitter = abs(heights - np.polyval(curve, along)).max()
-    return curve[-2] / h, (8 * jitter / h if np.ptp(heights) else np.inf)
+    heights = np.array([[cost(w + t * d.reshape(w.shape)) for d in directions] for t in along])
+    if not np.isfinite(heights).all() or not np.ptp(heights):
+        return np.array([0 * reach, np.inf * reach])
+    curves = np.polyfit(along, heights, 4)
+    jitter = abs(heights - np.vander(along, 5) @ curves).max()
+    return np.array([curves[-2, :-1] / reach, 6 * jitter / reach])
 
 
 def has_corner(cost: Height, w: Array, j: int) -> bool:

@@ -65,17 +65,18 @@ def is_huge(value: Any) -> bool:
 
 
 class Trials:
-    def __init__(self, target: Target, sandbox: Sandbox, lines: list[int]) -> None:
+    def __init__(self, target: Target, sandbox: Sandbox, lines: list[int], most: float) -> None:
         self.target, self.sandbox = target, sandbox
         self.lines = lines  # the budget for each case
-        self.work = 0.0
+        self.work, self.most = 0.0, most
 
     def results(self, program: Program) -> Iterator[Any]:
         """The result of each case in turn."""
         self.work += PER_TRIAL + PER_CHARACTER * sum(len(line.text) for line in program)
         function = self.sandbox.function(program)
         for case, lines in zip(self.target.cases, self.lines, strict=False):
-            inputs, meter = fresh(case), Meter(lines)
+            affordable = int((self.most - self.work) / (PER_LINE + PER_CALL))
+            inputs, meter = fresh(case), Meter(min(lines, affordable))
             try:
                 with meter:
                     result = self.target.run(function, inputs)

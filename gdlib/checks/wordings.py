@@ -94,7 +94,7 @@ WORDINGS = [
         "a list is given where one whole number is needed.",
     ),
     (
-        r"only integers, slices|indices must be|cannot be interpreted as an int|sequence of integers",
+        r"only integers, slices|indices must be|cannot be interpreted as an int|sequence of int",
         "not-whole",
         "a place in a list, or a count, must be a whole number. Is it a value instead, or the "
         "result of a / ?",

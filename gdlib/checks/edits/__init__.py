@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..source import Line, Program, parsed
 from .additions import additions, replacements
 from .brackets import bracket_moves, reorderings
-from .changes import changes
+from .changes import changes, exchanges
 from .kinds import Kind, Odds, Splice
 from .site import Site, sites_in
 from .statements import moves, stores
@@ -79,7 +79,7 @@ def overlap(splices: tuple[tuple[int, Splice], ...]) -> bool:
 @lru_cache(256)
 def splices_of(line: Line, scope: Scope, vocabulary: Vocabulary) -> list[Splice]:
     statement = Site(parsed(line.text), (), line.text, line.quote, scope, vocabulary)
-    found = [*stores(statement), *bracket_moves(statement)]
+    found = [*stores(statement), *bracket_moves(statement), *exchanges(statement)]
     for site in sites_in(statement):
         if isinstance(site.node, ast.expr):
             found += [*changes(site), *reorderings(site), *additions(site), *replacements(site)]

@@ -29,10 +29,14 @@ def additions(site: Site) -> Iterator[Splice]:
     if site.by_purpose():
         for one in "+ 1", "- 1":
             yield site.becomes(f"{site.held()} {one}", Kind.OFF_BY_ONE, POSSIBLE)
+        for name in site.scope.names if isinstance(site.parents[0], ast.Slice) else ():
+            for sign in "+-":
+                yield site.becomes(f"{name} {sign} {site.held()}", Kind.OFF_BY_ONE, POSSIBLE)
         return
     if isinstance(node, ast.Name):
         yield from on_a_name(site)
     if getattr(site.parents[0], "iter", None) is node:
+        yield site.becomes(f"reversed({site.text()})", Kind.DIRECTION, POSSIBLE)
         return
     if is_whole_term(site):
         yield from factors(site)
@@ -87,9 +91,9 @@ def on_a_name(site: Site) -> Iterator[Splice]:
 
 def with_operation(site: Site, operation: str, kind: Kind, odds: Odds) -> Splice:
     # The entries of one list tend to share a slip, and so do lines of the same form.
-    family = (
-        f"{operation} {[type(parent).__name__ for parent in site.parents]} {site.scope.in_loop}"
-    )
+    side = site.node is getattr(site.parents[0], "left", None)
+    form = [type(parent).__name__ for parent in site.parents]
+    family = f"{operation} {form} {side} {site.scope.in_loop}"
     return site.becomes(f"{site.held()} {operation}", kind, odds, family=family)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from .kinds import Kind, Odds, Splice
-from .site import OPTIONS, Site, is_method, name_of, subject_of
+from .site import OPTIONS, Site, is_method, name_of, sites_in, subject_of
 from .vocabulary import SYMBOLS, is_number
 
 LIKELY, POSSIBLE, RARE = Odds.LIKELY, Odds.POSSIBLE, Odds.RARE
@@ -23,6 +23,7 @@ OPERATORS = {
     ("+", "*"): (Kind.OPERATOR, POSSIBLE),
     ("*", "+"): (Kind.OPERATOR, POSSIBLE),
 }
+BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "@": 2, "%": 2, "**": 3}
 COMPARISONS = "<", "<=", ">", ">=", "==", "!="
 LOOKALIKES = [
     ("sum", "mean", "median", "std", "var", "max", "min"),
@@ -97,19 +98,25 @@ def arithmetic(site: Site) -> Iterator[Splice]:
             kind, odds = OPERATORS.get((old, new), (Kind.OPERATOR, RARE))
             part = node if kind is Kind.MATRIX_PRODUCT else tail
             yield site.becomes(f"{left} {new} {right}", kind, odds, part, f"{old} {new}")
+            if BINDING.get(old) != BINDING.get(new):  # typed in its place, it groups differently
+                yield retyped(joint + 1, old, new, kind, odds, tail)
     if old not in ("+", "*"):
         yield site.becomes(f"{right} {old} {left}", Kind.WRONG_WAY_ROUND, LIKELY, family=old)
     if old == "**":
         yield site.becomes(left, Kind.POWER, LIKELY, family="no power")
         yield site.becomes(f"abs{left}", Kind.POWER, POSSIBLE)
         return
-    if old in "+-":
-        yield site.becomes(f"{left} * -{right}", Kind.OPERATOR, RARE, tail)
+    if old == "-":
+        yield retyped(joint + 1, old, f"* {old}", Kind.OPERATOR, POSSIBLE, tail)
     for kept, dropped, part in (left, node.right, tail), (right, node.left, f"{head} {old}"):
         is_count = name_of(dropped) == "len" or site.text(dropped) == "n"
         kind = Kind.EXTRA_COUNT if is_count and old == "/" else Kind.EXTRA_PART
         odds = LIKELY if is_count or is_number(dropped) else POSSIBLE
         yield site.becomes(kept, kind, odds, part, f"no {part}")
+
+
+def retyped(at: int, old: str, new: str, kind: Kind, odds: Odds, part: str) -> Splice:
+    return Splice(at, at + len(old), new, kind, odds, part, family=f"typed {old} {new}")
 
 
 def numbers(site: Site) -> Iterator[Splice]:
@@ -135,12 +142,14 @@ def names(site: Site) -> Iterator[Splice]:
     if getattr(parent, "func", None) is site.node:
         others, kind = callables if old in callables else (), Kind.WRONG_FUNCTION
     elif isinstance(site.node.ctx, ast.Store):
-        others, kind = site.scope.names, Kind.STORED_ELSEWHERE
+        others, kind = site.scope.names + site.scope.awaited, Kind.STORED_ELSEWHERE
     else:
         others = () if old in ("np", "math") else site.scope.names
         kind = Kind.WRONG_NAME if old in site.scope.names else Kind.OUTSIDE_NAME
+    for path in site.scope.lists if kind is Kind.WRONG_NAME and site.scope.in_loop else ():
+        yield site.becomes(f"{path}[-1]", kind, POSSIBLE, family=f"{old} {path}[-1]")
     for new in others:
-        if new != old and (new in callables) == (old in callables):
+        if new != old and (new in callables) == (kind is Kind.WRONG_FUNCTION):
             odds = LIKELY if new in site.scope.unused else POSSIBLE
             yield site.becomes(new, kind, odds, family=f"{old} {new}")
             if kind is Kind.WRONG_NAME:  # the rest of a renaming that begins where the name is set
@@ -180,7 +189,7 @@ def calls(site: Site) -> Iterator[Splice]:
     arguments = site.line[node.func.end_col_offset : node.end_col_offset]
     owner = site.held(subject) if is_method(node) else "np"
     for new in dict.fromkeys(new for group in LOOKALIKES if old in group for new in group):
-        is_known = any(function.endswith(new) for function in site.vocabulary.functions)
+        is_known = any(new in used for used in site.vocabulary.functions + site.vocabulary.methods)
         kind, odds, part = Kind.WRONG_FUNCTION, POSSIBLE if is_known else RARE, node.func
         if {old, new} == {"sum", "mean"}:
             kind, odds, part = (
@@ -237,11 +246,23 @@ def options(site: Site) -> Iterator[Splice]:
         yield call_with([*["0", *given][-2:], step], Kind.RANGE, "")
 
 
+def exchanges(statement: Site) -> Iterator[Splice]:
+    """Swap two calls or entries that are in different parts of a line."""
+    nodes = [site.node for site in sites_in(statement)]
+    parts = [node for node in nodes if isinstance(node, ast.Call | ast.Subscript)]
+    for a, b in combinations(sorted(parts, key=lambda node: node.col_offset)[:8], 2):
+        if (a.end_col_offset or 0) < b.col_offset and type(a) is type(b):
+            yield swapped(statement, a, b, POSSIBLE, statement.line)
+
+
+def swapped(site: Site, a: ast.expr, b: ast.expr, odds: Odds, part: str) -> Splice:
+    new = site.text(b) + site.line[a.end_col_offset : b.col_offset] + site.text(a)
+    return Splice(a.col_offset, b.end_col_offset or 0, new, Kind.SWAPPED, odds, part)
+
+
 def swaps(site: Site, items: list[ast.expr]) -> Iterator[Splice]:
     for a, b in combinations(items[:5], 2):
-        between = site.line[a.end_col_offset : b.col_offset]
-        new = site.text(b) + between + site.text(a)
-        yield Splice(a.col_offset, b.end_col_offset or 0, new, Kind.SWAPPED, LIKELY, site.text())
+        yield swapped(site, a, b, LIKELY, site.text())
     if len(items) == 3:
         for turn in 1, 2:
             new = ", ".join(map(site.text, items[turn:] + items[:turn]))

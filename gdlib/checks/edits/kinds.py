@@ -22,6 +22,7 @@ class Kind(Enum):
     EQUALS_MINUS = "It replaces {part} instead of taking something from it. Is that =- for -=?"
     REPLACES = "It replaces {part}, when it should build on the old value."
     BUILDS_ON = "It builds on the old value of {part}, when it should replace it."
+    ADDS_FOR_APPEND = "{part} does not put the value in the list as one new entry."
     NOT_STORED = "It works out a value, but no name keeps it."
     STORES_NONE = (
         "{part} changes its list in place and gives back None, which this line then stores."
@@ -57,6 +58,7 @@ class Kind(Enum):
     NO_MINUS = "{part} has the wrong sign."
     BREAK_OR_CONTINUE = "`break` leaves the loop, and `continue` only goes on to its next round."
     ENTRIES_FOR_PLACES = "The loop goes through the entries of {part}, not through their places."
+    DIRECTION = "Check the order in which the loop goes through {part}."
     MATRIX_PRODUCT = "Check the kind of product in {part}: * goes number by number, and @ adds up."
     TRANSPOSE = "Check which way round {part} is: are its rows what you need, or its columns?"
     SWAPPED = "Things have changed places in {part}."

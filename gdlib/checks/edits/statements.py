@@ -42,6 +42,8 @@ def stores(site: Site) -> Iterator[Splice]:
                 f"{name} = {name} {old} {amount}", Kind.IN_PLACE, LIKELY, target, "new"
             )
             yield site.becomes(f"{name} = {amount}", Kind.BUILDS_ON, POSSIBLE, target, "=")
+            new = f"{name}.append({site.text(value)})"
+            yield site.becomes(new, Kind.ADDS_FOR_APPEND, POSSIBLE, f"{old}=")
             for new in "+-*/":
                 is_sign = {old, new} == {"+", "-"}
                 kind, odds = (Kind.ADDS_OR_TAKES, LIKELY) if is_sign else (Kind.OPERATOR, POSSIBLE)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..source import Program, enclosing, inputs_of, loops_round, names_in, parsed
+from ..source import Program, enclosing, inputs_of, loops_round, names_in, parsed, text_of
 
 SYMBOLS: dict[type, str] = {
     ast.Add: "+",
@@ -47,6 +47,8 @@ class Scope:
     names: tuple[str, ...]  # the inputs, and what has been set so far
     unused: tuple[str, ...]  # those that nothing reads
     counters: tuple[str, ...]  # of the loops round this line
+    lists: tuple[str, ...]  # those that are appended to
+    awaited: tuple[str, ...]  # names that are read later, but not set so far
     in_loop: bool
 
 
@@ -55,12 +57,24 @@ def scope_at(program: Program, at: int) -> Scope:
     inputs = [name for k in heads if program[k].opens("def") for name in inputs_of(program[k])]
     earlier = program[heads[-1] : at]
     stored = [name for line in earlier for name in names_in(parsed(line.text), ast.Store)]
-    names = tuple(dict.fromkeys(name for name in inputs + stored if name != "_"))
-    read = {name for line in program for name in names_in(parsed(line.text))}
-    loops = loops_round(program, at)
-    counters = [name for k in loops for name in names_in(parsed(program[k].text), ast.Store)]
-    unused = tuple(name for name in names if name not in read)
-    return Scope(tuple(inputs), names, unused, tuple(counters), bool(loops))
+    for loop in ast.walk(parsed(program[at].text)):
+        stored += names_in(loop.target, ast.Store) if isinstance(loop, ast.comprehension) else []
+    names = distinct([name for name in inputs + stored if name != "_"])
+    read = distinct([name for line in program for name in names_in(parsed(line.text))])
+    loops, text = loops_round(program, at), text_of(program)
+    return Scope(
+        inputs=tuple(inputs),
+        names=names,
+        unused=tuple(name for name in names if name not in read),
+        counters=tuple(
+            name for k in loops for name in names_in(parsed(program[k].text), ast.Store)
+        ),
+        lists=tuple(name for name in names if f"{name}.append(" in text),
+        awaited=tuple(
+            name for name in read if name not in (*names, "np") and f"{name}(" not in text
+        ),
+        in_loop=bool(loops),
+    )
 
 
 class Substitution(ast.NodeTransformer):
@@ -144,7 +158,11 @@ def vocabulary_of(
 def parts_of(program: Program, inputs: list[str]) -> set[str]:
     """Every part of a program's formulas, to see how much of them two programs share."""
     nodes = [node for formula in formulas_in(program, inputs) for node in ast.walk(formula)]
-    return {ast.unparse(node) for node in nodes if isinstance(node, ast.expr)}
+    return {
+        ast.unparse(node)
+        for node in nodes
+        if isinstance(node, ast.BinOp | ast.Call | ast.Subscript | ast.UnaryOp | ast.Attribute)
+    }
 
 
 def distinct(items: list) -> tuple:
