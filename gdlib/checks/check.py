@@ -111,8 +111,10 @@ def diagnose_error(attempt: Attempt, error: BaseException) -> Feedback:
     is_plain = said.slip in PLAIN_ERRORS.split()
     if not is_plain and (fault := misplaced_input(attempt)):
         return replace(wrong(*fault), error=error)
-    fault = pointer(repair(attempt, briefly=is_plain), attempt.program)
-    if fault and not (is_plain and fault.line == said.line):
+    found = repair(attempt, briefly=is_plain)
+    fault = pointer(found, attempt.program)
+    # On the error's own line, only one clear edit adds anything to the error's words.
+    if found and fault and (fault.line != said.line or not (is_plain or len(found.edits) > 1)):
         cause = "" if fault.line == said.line else f"The cause is in `{fault.line}`. "
         slip = said.slip if isinstance(error, Endless) else fault.slip
         message = f"{said.message}\n{cause}{fault.words}"

@@ -61,8 +61,9 @@ def misused_function(error: BaseException, file: str | None) -> str | None:
     )
     if code is None or isinstance(error, NameError | ImportError) or code.co_name == "<lambda>":
         return None
-    inputs = ", ".join(code.co_varnames[: code.co_argcount])
-    return f"`{code.co_name}` cannot use what it is given there. It takes ({inputs})."
+    name = code.co_qualname.removesuffix(".__init__")
+    inputs = ", ".join(code.co_varnames[: code.co_argcount]).removeprefix("self, ")
+    return f"`{name}` cannot use what it is given there. It takes ({inputs})."
 
 
 def reason(error: BaseException, file: str | None) -> tuple[str, str]:
@@ -74,7 +75,7 @@ def reason(error: BaseException, file: str | None) -> tuple[str, str]:
             return slip, words.format(*found.groups())
     frames = [frame for frame, _ in walk_tb(error.__traceback__)]
     in_numpy = frames and str(frames[-1].f_globals.get("__name__")).startswith("numpy")
-    if in_numpy or re.search("numpy|ufunc|dtype|operand|\n", text) or len(text) > 400:
+    if in_numpy or re.search("numpy|ufunc|dtype|operand| at 0x|\n", text) or len(text) > 400:
         return "error", "a function there cannot use what it is given."
     words = str(error)
     return "error", words + "." if words and words[-1] not in ".?!" else words

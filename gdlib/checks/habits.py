@@ -124,10 +124,8 @@ def no_result(body: Program, results: list, printed: bool) -> Fault:
         and len(enclosing(body, returns[-1])) > 1
         or len({result is None for result in results}) > 1
     ):
-        words = (
-            "For some inputs, no `return` is reached, so your function gives back None. "
-            "Does every branch have one?"
-        )
+        words = "For some inputs your function ends without reaching a `return`, so it gives back None."
+        words = f"It is not always reached. {words}" if last else words
         return Fault("branch-without-return", words, last.quote if last else None)
     if last and last.text != "return" and "print(" not in last.text:
         words = (
@@ -238,12 +236,19 @@ def lessons_data(answer: Any, unused: list[str], program: Program) -> Fault | No
     return None
 
 
+def ends_first_round(program: Program, at: int, loop: int) -> bool:
+    """Is this `return` in the loop itself, or in an `else` there whose `if` returns too?"""
+    head, outer = enclosing(program, at)[:2]
+    is_either_way = program[head].opens("else") and program[head - 1].opens("return")
+    return head == loop or (outer == loop and is_either_way)
+
+
 def loose_end(program: Program) -> Fault | None:
     """A line that cannot be doing what was meant, whatever else is wrong."""
     unread = unread_names(program) if program else set()
     for at, line in enumerate(program):
         statement, loops = parsed(line.text), loops_round(program, at)
-        if line.opens("return") and loops and enclosing(program, at)[0] == loops[0]:
+        if line.opens("return") and loops and ends_first_round(program, at, loops[0]):
             return Fault(Kind.RETURN_IN_LOOP.slip, Kind.RETURN_IN_LOOP.value, line.quote)
         if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.BinOp | ast.Compare):
             return Fault(Kind.NOT_STORED.slip, Kind.NOT_STORED.value, line.quote)

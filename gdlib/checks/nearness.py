@@ -6,14 +6,14 @@ from functools import lru_cache
 import numpy as np
 
 from ..models import Array
-from .edits import Odds, edits_of
+from .edits import Kind, Odds, edits_of
 from .edits.vocabulary import vocabulary_of
 from .sandbox import Sandbox
 from .source import inputs_of, program_of
 from .target import Target
 from .trials import Outcome, Trials, rounded
 
-NEIGHBOURS_WORK = 120_000
+NEIGHBOURS_WORK = 150_000
 RIGHT, MULTIPLE, NEIGHBOUR, NUMBERS = 1.0, 0.7, 0.6, 0.1
 
 
@@ -31,6 +31,8 @@ def neighbours(target: Target) -> dict[str, float]:
     for edit in edits_of(right, vocabulary_of(right, inputs_of(right[0]), target.cases[0], [])):
         if edit.odds > Odds.POSSIBLE or trials.work > NEIGHBOURS_WORK:
             break
+        if edit.kind.is_patch and edit.odds > Odds.LIKELY or edit.kind is Kind.NO_FUNCTION:
+            continue  # learners leave things out far more often than they put strange things in
         numbers = trials.outcome(edit.applied()).numbers
         for number in () if numbers is None else numbers.flat[:12]:
             key = rounded(abs(number))

@@ -58,7 +58,9 @@ def about_edit(edit: Edit, text: str) -> str:
     is_ambiguous = len(re.findall(rf"(?<![\w.]){re.escape(part)}(?![\w])", text)) > len(
         edit.splices
     )
-    if part not in text:
+    if not edit.splices:
+        named = f"`{part}`"
+    elif part not in text:
         named = "one part of it"
     elif part == text or (
         len(part) > 45 and text.endswith(f" {part}") and text[: -len(part)] == "return "

@@ -12,7 +12,7 @@ import numpy as np
 from .attempt import Attempt
 from .budget import Endless
 from .edits import Edit, Kind, Odds, edits_of, respelled
-from .edits.vocabulary import parts_of, vocabulary_of
+from .edits.vocabulary import formulas_in, parts_of, standard_form, vocabulary_of
 from .nearness import nearness
 from .results import as_numbers
 from .sandbox import Sandbox, is_harmless, undisturbed
@@ -29,22 +29,12 @@ from .source import (
 )
 from .trials import Trials
 
-WORK = 1_000_000  # for a whole search; see trials.py
+WORK = 850_000  # for a whole search; see trials.py
 PER_EDIT = 12  # the work of listing one
 MOST_EDITS = 4
 MOST_RIVALS = 12
 MOST_LINES = 60  # in an answer that is worth searching
 GAIN = 0.05  # in nearness, that counts as progress
-# Each of these can make up for a slip that was made somewhere else.
-PATCHES = {
-    Kind.NO_MINUS,
-    Kind.NO_CONSTANT,
-    Kind.NO_FACTOR,
-    Kind.NO_TERM,
-    Kind.NOT_AVERAGED,
-    Kind.UPSIDE_DOWN,
-    Kind.WRONG_PART,
-}
 
 
 class Step(NamedTuple):
@@ -156,7 +146,7 @@ class Search:
         for edit in edits:
             # A patch is worth little until the edits that would make it needless have been tried.
             last = min(
-                (max(e.odds, Odds.POSSIBLE) if e.kind in PATCHES else e.odds for e in working),
+                (max(e.odds, Odds.POSSIBLE) if e.kind.is_patch else e.odds for e in working),
                 default=edit.odds,
             )
             if edit.odds > last or len(working) == MOST_RIVALS or self.trials.work > work:
@@ -171,7 +161,7 @@ class Search:
             for edit in rest
             if set(edit.lines).isdisjoint(best.lines)
             and self.awkwardness(edit)[0] == self.awkwardness(best)[0]
-            and (edit.kind not in PATCHES or best.kind in PATCHES or edit.lines[0].opens("return"))
+            and (not edit.kind.is_patch or best.kind.is_patch or edit.lines[0].opens("return"))
             and edit.kind is not Kind.WRONG_PART
         ]
         return Repair((best,), rivals=tuple(rivals))
@@ -180,8 +170,10 @@ class Search:
         """A teacher keeps the learner's lines in use, spares what is right, and patches last."""
         old, new = self.start.program, respelled(edit.applied())
         before, after = (parts_of(p, inputs_of(p[0])) & self.solution_parts for p in (old, new))
-        is_patch = edit.kind in PATCHES
-        return len(unread_names(new)), len(before - after), is_patch, 0 if is_patch else -len(after)
+        if edit.kind.is_patch:  # it brings a part of the solution with it, so count whole formulas
+            after &= {standard_form(formula) for formula in formulas_in(new, inputs_of(new[0]))}
+            before &= after
+        return len(unread_names(new)), len(before - after), edit.kind.is_patch, -len(after)
 
     def several(self, work: float) -> Repair | None:
         """Edit the most promising programs again, giving each its likeliest edits first."""

@@ -16,7 +16,7 @@ from .target import Target, fresh
 HUGE = 2**256
 # What a trial costs, in units of about a microsecond. Counting work, not time, makes a search
 # end in the same place on every machine.
-PER_TRIAL, PER_CHARACTER, PER_LINE, PER_CALL = 70, 0.7, 2.0, 2.0
+PER_TRIAL, PER_CHARACTER, PER_CASE, PER_RULE, PER_LINE, PER_CALL = 40, 0.7, 30, 60, 2.5, 2.0
 
 
 class Outcome(NamedTuple):
@@ -82,6 +82,7 @@ class Trials:
                     result = self.target.run(function, inputs)
             finally:
                 self.work += PER_LINE * meter.used + PER_CALL * meter.calls
+                self.work += PER_CASE + PER_RULE * len(self.target.exercise.rules)
             yield result
 
     def outcome(self, program: Program) -> Outcome:

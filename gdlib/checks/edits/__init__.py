@@ -24,6 +24,7 @@ class Edit(NamedTuple):
     program: Program  # before the splices
     splices: tuple[tuple[int, Splice], ...]  # each with the number of its line
     lines: tuple[Line, ...]  # the ones to point at
+    part: str
 
     def applied(self) -> Program:
         lines = list(self.program)
@@ -32,20 +33,16 @@ class Edit(NamedTuple):
             lines[at] = Line(depth, text[: splice.start] + splice.new + text[splice.end :], quote)
         return tuple(lines)
 
-    @property
-    def part(self) -> str:
-        return self.splices[0][1].part if self.splices else ""
-
 
 def edits_of(program: Program, vocabulary: Vocabulary) -> list[Edit]:
-    found = [Edit(kind, odds, new, (), (program[at],)) for at, new, kind, odds in moves(program)]
+    found = [Edit(move.kind, move.odds, move.program, (), (program[move.at],), move.part) for move in moves(program)]
     families: dict[tuple, list[tuple[int, Splice]]] = defaultdict(list)
     for at, line in enumerate(program):
         if line.opens("def") or len(line.text) > LONGEST:
             continue
         for splice in splices_of(line, scope_at(program, at), vocabulary):
             if splice.odds is not Odds.ONLY_TOGETHER:
-                found.append(Edit(splice.kind, splice.odds, program, ((at, splice),), (line,)))
+                found.append(Edit(splice.kind, splice.odds, program, ((at, splice),), (line,), splice.part))
             if splice.family:
                 families[splice.kind, splice.family, None].append((at, splice))
                 families[splice.kind, splice.family, at].append((at, splice))
@@ -57,7 +54,7 @@ def edits_of(program: Program, vocabulary: Vocabulary) -> list[Edit]:
                 lines = lines[:1]
             odds = Odds.POSSIBLE if first.odds is Odds.ONLY_TOGETHER else first.odds
             if first.kind is not Kind.STORED_ELSEWHERE or first.odds is not Odds.ONLY_TOGETHER:
-                found.append(Edit(first.kind, odds, program, splices, lines))
+                found.append(Edit(first.kind, odds, program, splices, lines, first.part))
     return sorted(found, key=preference)
 
 

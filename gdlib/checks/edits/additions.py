@@ -1,6 +1,7 @@
 """Edits that put in something that the learner left out."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from .kinds import Kind, Odds, Splice
@@ -8,6 +9,14 @@ from .site import Site, name_of, subject_of
 
 LIKELY, POSSIBLE, RARE = Odds.LIKELY, Odds.POSSIBLE, Odds.RARE
 VALUES = ast.BinOp, ast.UnaryOp, ast.Call, ast.Name, ast.Subscript, ast.Attribute, ast.Compare
+OPERATIONS = {
+    "+": Kind.NO_TERM,
+    "-": Kind.NO_TERM,
+    "*": Kind.NO_FACTOR,
+    "/": Kind.NO_FACTOR,
+    "@": Kind.NO_FACTOR,
+    "**": Kind.NOT_SQUARED,
+}
 FUNCTIONS = {
     "np.mean": Kind.NOT_GATHERED,
     "np.sum": Kind.NOT_GATHERED,
@@ -73,8 +82,14 @@ def on_a_name(site: Site) -> Iterator[Splice]:
         if index != name:
             odds = LIKELY if index in indexes else POSSIBLE
             yield site.becomes(f"{name}[{index}]", Kind.NO_INDEX, odds, family=f"{name}[{index}]")
+    for container in site.scope.containers if name not in site.scope.inputs else ():
+        new = f"{container}[{name}]"
+        yield site.becomes(new, Kind.PLACE_FOR_ENTRY, POSSIBLE, family=new)
+    for function in site.vocabulary.callables:
+        if function in site.scope.inputs:
+            yield site.becomes(f"{function}({name})", Kind.NO_FUNCTION, POSSIBLE, family=function)
     for attribute in site.vocabulary.attributes:
-        kind = Kind.TRANSPOSE if attribute == "T" else Kind.WRONG_NAME
+        kind = Kind.TRANSPOSE if attribute == "T" else Kind.HOLDER
         yield site.becomes(f"{name}.{attribute}", kind, LIKELY, family=attribute)
     if isinstance(parent, ast.Assign | ast.List | ast.Tuple) or name_of(parent) == "append":
         yield site.becomes(f"{name}.copy()", Kind.NOT_COPIED, LIKELY, family="copy")
@@ -111,18 +126,19 @@ def factors(site: Site) -> Iterator[Splice]:
             yield with_operation(site, f"* {name}", Kind.NO_FACTOR, LIKELY if is_unused else RARE)
             if is_unused:
                 yield with_operation(site, f"/ {name}", Kind.NO_FACTOR, POSSIBLE)
-        for counter in site.scope.counters if name in site.vocabulary.arrays else ():
+        is_indexed = name in site.vocabulary.arrays + site.scope.containers
+        for counter in site.scope.counters if is_indexed else ():
             yield with_operation(site, f"* {name}[{counter}]", Kind.NO_FACTOR, POSSIBLE)
 
 
 def terms(site: Site) -> Iterator[Splice]:
     for operation in site.vocabulary.operations:
-        kind = {"+": Kind.NO_TERM, "-": Kind.NO_TERM}.get(operation[0], Kind.NO_FACTOR)
-        kind = Kind.NOT_SQUARED if operation.startswith("**") else kind
+        kind = OPERATIONS.get(operation.split()[0], Kind.NOT_COMPARED)
         yield with_operation(site, operation, kind, POSSIBLE if len(operation) < 30 else RARE)
     for name in site.scope.unused:
         for sign in "+-":
             yield with_operation(site, f"{sign} {name}", Kind.NO_TERM, POSSIBLE)
+    yield with_operation(site, "+ 1", Kind.OFF_BY_ONE, RARE)
     yield site.becomes(f"1 - {site.held()}", Kind.NO_TERM, RARE)
 
 
@@ -144,9 +160,14 @@ def functions(site: Site) -> Iterator[Splice]:
 
 
 def replacements(site: Site) -> Iterator[Splice]:
-    """Where no small edit works, find the part that a piece of the right answer can replace."""
+    """Where no small edit works, replace a whole part: by a name, or by a piece of the solution."""
     is_returned = all(isinstance(p, ast.Return | ast.Tuple | ast.List) for p in site.parents)
     is_own_name = isinstance(site.node, ast.Name) and site.text() not in site.scope.inputs
+    if is_value(site) and not isinstance(site.node, ast.Name) and len(site.text()) < 25:
+        for name in site.scope.names:
+            odds = POSSIBLE if name in site.scope.unused else RARE
+            if not re.search(rf"\b{name}\b", site.text()):
+                yield site.becomes(name, Kind.WRONG_NAME, odds, family=f"{site.text()} {name}")
     if is_value(site) and not is_returned and not is_own_name and not site.by_purpose():
         for piece in site.vocabulary.pieces:
             yield site.becomes(piece, Kind.WRONG_PART, Odds.LAST_RESORT)

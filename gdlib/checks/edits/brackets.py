@@ -66,7 +66,7 @@ def reorderings(site: Site) -> Iterator[Splice]:
     outer = site.node
     for inner in operands(outer):
         for core in operands(inner):
-            has_call = isinstance(outer, ast.Call) or isinstance(inner, ast.Call)
+            has_call = isinstance(outer, ast.Call) or isinstance(inner, ast.Call) or site.text(inner).endswith(".T")
             new = around(site, inner, core, around(site, outer, inner, site.text(core)))
             odds = Odds.LIKELY if has_call else Odds.RARE
             yield site.becomes(new, Kind.ORDER_OF_STEPS, odds, family=name_of(inner))
@@ -86,6 +86,8 @@ def operands(node: ast.AST) -> list[ast.expr]:
         return [side for side in (node.left, node.right) if not isinstance(side, ast.Constant)]
     if isinstance(node, ast.Call) and name_of(node) not in ("len", "range", "append"):
         return [subject] if (subject := subject_of(node)) else []
+    if isinstance(node, ast.Subscript) or getattr(node, "attr", None) == "T":
+        return [node.value]  # type: ignore[attr-defined]
     return []
 
 

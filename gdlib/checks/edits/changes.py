@@ -73,6 +73,8 @@ def changes(site: Site) -> Iterator[Splice]:
             yield other_side(site, f":{site.text(end)}")
         case ast.Subscript(ctx=ast.Load()):
             yield site.becomes(site.text(node.value), Kind.INDEX, POSSIBLE, family="no index")
+            for method in site.vocabulary.methods:
+                yield site.becomes(site.text(node.value) + method, Kind.WRONG_NAME, POSSIBLE)
         case ast.Attribute() if getattr(site.parents[0], "func", None) is not node:
             kind = Kind.TRANSPOSE if node.attr == "T" else Kind.WRONG_NAME
             yield site.becomes(site.text(node.value), kind, LIKELY)
@@ -126,10 +128,15 @@ def numbers(site: Site) -> Iterator[Splice]:
     is_power = isinstance(getattr(parent, "op", None), ast.Pow) and parent.right is site.node
     kind, part = (Kind.POWER, parent) if is_power else (Kind.NUMBER, None)
     near = [old + 1, old - 1, 0, 1] if isinstance(old, int) else [2 * old, old / 2, 1 - old]
-    for new in dict.fromkeys([*site.vocabulary.numbers, *near, 10 * old, old / 10, 0.5]):
+    known = site.vocabulary.numbers
+    for new in dict.fromkeys([*known, *near, 10 * old, old / 10, 0.5]):
         if new != old:
-            odds = POSSIBLE if new in (*site.vocabulary.numbers, *near) else RARE
+            odds = POSSIBLE if new in (*known, *near) else RARE
+            if new in known and old not in (*known, 0, 1, 2):
+                odds = LIKELY
             yield site.becomes(repr(new), kind, odds, part, f"{old} {new}")
+    if isinstance(parent, ast.Assign | ast.Tuple):
+        yield site.becomes("np.inf", Kind.FIRST_BEST, POSSIBLE)
     for name in site.scope.names:
         odds = LIKELY if name in site.scope.unused else RARE
         yield site.becomes(name, Kind.FIXED_NUMBER, odds, family=f"{old} {name}")
@@ -191,6 +198,8 @@ def calls(site: Site) -> Iterator[Splice]:
     for new in dict.fromkeys(new for group in LOOKALIKES if old in group for new in group):
         is_known = any(new in used for used in site.vocabulary.functions + site.vocabulary.methods)
         kind, odds, part = Kind.WRONG_FUNCTION, POSSIBLE if is_known else RARE, node.func
+        if old.replace("max", "min") == new.replace("max", "min"):
+            odds = LIKELY
         if {old, new} == {"sum", "mean"}:
             kind, odds, part = (
                 Kind.SUM_FOR_MEAN if old == "sum" else Kind.MEAN_FOR_SUM,
@@ -236,7 +245,7 @@ def options(site: Site) -> Iterator[Splice]:
         rest = [argument for argument in given if argument != site.text(keyword)]
         yield call_with(rest, OPTIONS.get(keyword.arg, Kind.EXTRA_PART), f"no {keyword.arg}")
     if len(node.args) > 1 and (
-        name in site.vocabulary.callables or name.endswith(("array", "stack"))
+        name in site.vocabulary.callables or name.endswith(("array", "stack", "append"))
     ):
         new = f"{site.text(node.func)}([{given[0]}, {given[1]}], {', '.join(given[2:])})"
         yield site.becomes(new, Kind.NO_LIST, LIKELY, node.func)

@@ -14,6 +14,9 @@ class Odds(IntEnum):
     ONLY_TOGETHER = 5  # with the rest of its family
 
 
+PATCHES = "NO_MINUS NO_CONSTANT NO_FACTOR NO_TERM NOT_AVERAGED UPSIDE_DOWN WRONG_PART"
+
+
 class Kind(Enum):
     """Where two edits both work, a teacher would pick the one that is listed first."""
 
@@ -23,6 +26,7 @@ class Kind(Enum):
     REPLACES = "It replaces {part}, when it should build on the old value."
     BUILDS_ON = "It builds on the old value of {part}, when it should replace it."
     ADDS_FOR_APPEND = "{part} does not put the value in the list as one new entry."
+    DOUBLE_EQUALS = "== only asks whether two things are equal. It stores nothing."
     NOT_STORED = "It works out a value, but no name keeps it."
     STORES_NONE = (
         "{part} changes its list in place and gives back None, which this line then stores."
@@ -36,10 +40,7 @@ class Kind(Enum):
     INDENTATION = "Check its indentation: which block does it belong to?"
     FLOOR_DIVISION = "// throws away the fraction."
     CARET = "In Python, ^ is not a power."
-    NO_BRACKETS = (
-        "A pair of brackets is missing. Without them, Python does ** first, then * and "
-        "/, then + and -."
-    )
+    NO_BRACKETS = "A pair of brackets is missing, so Python combines the parts in the wrong order."
     BRACKET_MISPLACED = "A bracket is in the wrong place, so it takes in too much or too little."
     EXTRA_BRACKETS = "A pair of brackets holds together parts that should not be combined first."
     NO_LIST = "{part} is given separate values where it takes one list of them."
@@ -73,6 +74,9 @@ class Kind(Enum):
     WHOLE_COLUMN = "{part} is the whole column, where the formula has one number that describes it."
     NO_INDEX = "{part} is the whole array. Do you need all of it here?"
     COUNT = "Check what {part} counts."
+    PLACE_FOR_ENTRY = "{part} is a place in a list, not the value at that place."
+    HOLDER = "Do you need {part} itself, or something that it holds?"
+    NOT_UPDATED = "A line is missing from the block under it: {part} is not brought up to date there."
     OUTSIDE_NAME = "{part} comes from outside your function. Work from its inputs."
     WRONG_NAME = "Is {part} the value that you need?"
     FIXED_NUMBER = "{part} is a fixed number, but what goes there depends on the inputs."
@@ -99,10 +103,17 @@ class Kind(Enum):
     OFF_BY_ONE = "{part} is out by one."
     NO_FACTOR = "{part} still has to be multiplied or divided by something."
     NO_TERM = "Something still has to be added to {part}, or taken from it."
+    NOT_COMPARED = "{part} is still a number, where a yes or a no is needed."
     NO_OPTION = "{part} needs one more option to do what you want."
+    FIRST_BEST = "It starts at {part}. Can any real value beat that?"
     FIRST_VALUE = "Check what it starts from. Should anything have been counted yet?"
     EXTRA_LINE = "It spoils a value that was right without it."
     WRONG_PART = "{part} does not come to the value that is needed there. The rest works."
+
+    @property
+    def is_patch(self) -> bool:
+        """Could this edit be making up for a slip that was made somewhere else?"""
+        return self.name in PATCHES.split()
 
     @property
     def slip(self) -> str:

@@ -2,14 +2,22 @@
 
 import ast
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..source import Line, Program, enclosing, end_of, loops_round, names_in, parsed
 from .kinds import Kind, Odds, Splice
 from .site import Site, name_of
-from .vocabulary import SYMBOLS
+from .vocabulary import SYMBOLS, scope_at
 
 LIKELY, POSSIBLE, RARE = Odds.LIKELY, Odds.POSSIBLE, Odds.RARE
-Move = tuple[int, Program, Kind, Odds]  # the line to point at, and the program after the move
+
+
+class Move(NamedTuple):
+    at: int  # the line to point at
+    program: Program  # after the move
+    kind: Kind
+    odds: Odds
+    part: str = ""
 
 
 def stores(site: Site) -> Iterator[Splice]:
@@ -50,6 +58,8 @@ def stores(site: Site) -> Iterator[Splice]:
                 yield site.becomes(
                     f"{name} {new}= {amount}", kind, odds, f"{old}=", f"{old}= {new}="
                 )
+        case ast.Expr(value=ast.Compare(ops=[ast.Eq()])):
+            yield site.becomes(site.line.replace("==", "=", 1), Kind.DOUBLE_EQUALS, LIKELY)
         case ast.Expr(value=value) if name_of(value) != "print":
             for name in site.scope.names:
                 odds = LIKELY if name in names_in(value) else RARE
@@ -67,6 +77,22 @@ def moves(program: Program) -> Iterator[Move]:
             yield from shifts(program, at)
             if not line.opens("return", "for", "while"):
                 yield from jumps(program, at)
+        if line.text.endswith(":") and (line.opens("for", "while") or loops_round(program, at)):
+            yield from updates(program, at)
+
+
+def updates(program: Program, head: int) -> Iterator[Move]:
+    """End a block of a loop with a new line, which resets, counts up or renews a name."""
+    loop = [head, *loops_round(program, head)][-1]
+    end, depth = end_of(program, head), program[head].depth + 1
+    before = scope_at(program, loop)
+    tested = ast.walk(parsed(program[head].text))
+    values = [ast.unparse(node) for node in tested if isinstance(node, ast.Call | ast.Subscript)]
+    for name in before.names[len(before.inputs) :]:
+        for value in "0", f"{name} + 1", *scope_at(program, end - 1).names, *values:
+            line = Line(depth, f"{name} = {value}", program[head].quote)
+            odds = POSSIBLE if value in ("0", f"{name} + 1") or value in program[head].text else RARE
+            yield Move(head, (*program[:end], line, *program[end:]), Kind.NOT_UPDATED, odds, name)
 
 
 def shifted(lines: Program, by: int) -> Program:
@@ -79,12 +105,12 @@ def shifts(program: Program, at: int) -> Iterator[Move]:
     last = end_of(program, head)
     if depth > 1 and at > head + 1:
         new = program[:at] + shifted(program[at:last], -1) + program[last:]
-        yield at, new, kind_of_move(program, at, new, at), LIKELY
+        yield Move(at, new, kind_of_move(program, at, new, at), LIKELY)
     end = at
     while program[at - 1].depth > depth and end < last:
         end = end_of(program, end)
         new = program[:at] + shifted(program[at:end], 1) + program[end:]
-        yield at, new, kind_of_move(program, at, new, at), LIKELY
+        yield Move(at, new, kind_of_move(program, at, new, at), LIKELY)
 
 
 def jumps(program: Program, at: int) -> Iterator[Move]:
@@ -97,7 +123,7 @@ def jumps(program: Program, at: int) -> Iterator[Move]:
         for depth in range(max(rest[place].depth, 1), deepest + 1):
             new = rest[:place] + shifted(program[at:end], depth - program[at].depth) + rest[place:]
             if place != at:
-                yield at, new, kind_of_move(program, at, new, place), POSSIBLE
+                yield Move(at, new, kind_of_move(program, at, new, place), POSSIBLE)
 
 
 def kind_of_move(old: Program, at: int, new: Program, to: int) -> Kind:

@@ -1,6 +1,7 @@
 """What edits can draw on: the learner's names, and the pieces of the right answer."""
 
 import ast
+import re
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
@@ -48,6 +49,7 @@ class Scope:
     unused: tuple[str, ...]  # those that nothing reads
     counters: tuple[str, ...]  # of the loops round this line
     lists: tuple[str, ...]  # those that are appended to
+    containers: tuple[str, ...]  # those that entries are picked from
     awaited: tuple[str, ...]  # names that are read later, but not set so far
     in_loop: bool
 
@@ -70,6 +72,7 @@ def scope_at(program: Program, at: int) -> Scope:
             name for k in loops for name in names_in(parsed(program[k].text), ast.Store)
         ),
         lists=tuple(name for name in names if f"{name}.append(" in text),
+        containers=tuple(name for name in names if re.search(rf"\b{name}\[", text)),
         awaited=tuple(
             name for name in read if name not in (*names, "np") and f"{name}(" not in text
         ),
@@ -83,6 +86,11 @@ class Substitution(ast.NodeTransformer):
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         return self.meanings.get(node.id, node)
+
+
+def is_changed(name: str, program: Program) -> bool:
+    """Is this a list or an array that is filled in later?"""
+    return any(line.text.startswith((f"{name}[", f"{name}.")) for line in program)
 
 
 def formulas_in(right: Program, inputs: list[str]) -> list[ast.expr]:
@@ -103,7 +111,7 @@ def formulas_in(right: Program, inputs: list[str]) -> list[ast.expr]:
         if not isinstance(statement, ast.Assign):
             continue
         target = statement.targets[0]
-        if isinstance(target, ast.Name) and stored.count(target.id) == 1:
+        if isinstance(target, ast.Name) and stored.count(target.id) == 1 and not is_changed(target.id, right):
             meanings[target.id] = formula
         elif isinstance(target, ast.Tuple) and not isinstance(formula, ast.Tuple):
             for k, name in enumerate(names_in(target, ast.Store)):
@@ -128,6 +136,8 @@ def vocabulary_of(
             if isinstance(node.op, ast.Add | ast.Sub | ast.Mult):
                 symbol = "*" if isinstance(node.op, ast.Mult) else "+"
                 operations.append(f"{symbol} ({ast.unparse(node.left)})")
+        elif isinstance(node, ast.Compare) and is_number(node.comparators[0]):
+            operations.append(ast.unparse(node).removeprefix(ast.unparse(node.left)).strip())
     pieces = [
         n
         for n in nodes
@@ -158,11 +168,18 @@ def vocabulary_of(
 def parts_of(program: Program, inputs: list[str]) -> set[str]:
     """Every part of a program's formulas, to see how much of them two programs share."""
     nodes = [node for formula in formulas_in(program, inputs) for node in ast.walk(formula)]
-    return {
-        ast.unparse(node)
-        for node in nodes
-        if isinstance(node, ast.BinOp | ast.Call | ast.Subscript | ast.UnaryOp | ast.Attribute)
-    }
+    kinds = ast.BinOp, ast.Call, ast.Subscript, ast.UnaryOp, ast.Attribute
+    return {standard_form(node) for node in nodes if isinstance(node, kinds)}
+
+
+def standard_form(node: ast.expr) -> str:
+    """The same text for a * b as for b * a."""
+    if not isinstance(node, ast.BinOp):
+        return ast.unparse(node)
+    sides = [standard_form(node.left), standard_form(node.right)]
+    if isinstance(node.op, ast.Add | ast.Mult):
+        sides.sort()
+    return f"{type(node.op).__name__}({', '.join(sides)})"
 
 
 def distinct(items: list) -> tuple:

@@ -109,9 +109,9 @@ EXERCISES = [
                 lambda scores, y: np.sum((scores > 0) < y),
             ),
             Slip(
-                "score-for-class",
-                "A score is not a class, so it hardly ever equals the label. First turn each "
-                "score into a 0 or a 1.",
+                "every-row",
+                "That counts every row. Turn each score into a 0 or a 1, and then count only the "
+                "rows where that differs from the label.",
                 lambda scores, y: len(y),
             ),
         ],
