@@ -1,222 +1,266 @@
-"""Each slip, written two ways as a learner might, gets its own message."""
+"""What a check says, and what it leaves alone."""
+
+import random
+import re
+import sys
 
 import numpy as np
 import pandas as pd
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from learner import ROOT, TASKS, answer_from, answers_in, check_cell, lesson_so_far, run_cell
 
-from gdlib import check
+from gdlib import Exercise, check
+from gdlib.checks.budget import Budget, Endless
+from gdlib.checks.edits import Kind
 from gdlib.checks.exercises import EXERCISES
+from gdlib.checks.feedback import State, explain
+from gdlib.checks.phrases import phrase
+from gdlib.checks.wordings import WORDINGS
 
 
-def miss(w, x, y):
-    return y - (w[0] * x + w[1])
-
-
-def grad(w, x, y):
-    return np.array([-2 * np.mean(miss(w, x, y) * x), -2 * np.mean(miss(w, x, y))])
-
-
-def ones(X):
-    return np.c_[X, np.ones(len(X))]
-
-
-def sd(X):
-    return X.std(axis=0, ddof=1)
-
-
-def minus_typo(m, b, x, y, rate):
-    per_m, per_b = grad([m, b], x, y)
-    m = -rate * per_m
-    b = -rate * per_b
-    return m, b
-
-
-def in_turn(m, b, x, y, rate):
-    m -= rate * grad([m, b], x, y)[0]
-    b -= rate * grad([m, b], x, y)[1]
-    return m, b
-
-
-def in_turn_in_a_loop(m, b, x, y, rate):
-    w = [m, b]
-    for j in range(2):
-        w[j] = w[j] - rate * grad(w, x, y)[j]
-    return w
-
-
-def nudging(copy):
-    def answer(cost, w):
-        slopes = []
-        for j in range(len(w)):
-            up, down = copy(w), copy(w)
-            up[j] += 1e-5
-            down[j] -= 1e-5
-            slopes.append((cost(up) - cost(down)) / 2e-5)
-        return slopes
-
-    return answer
-
-
-def nudge_like(cost, w):
-    slopes = np.zeros(len(w))
-    for j in range(len(w)):
-        nudge = np.zeros_like(w)
-        nudge[j] = 1e-6
-        slopes[j] = (cost(w + nudge) - cost(w)) / 1e-6
-    return slopes
-
-
-def raw_adam(gradients, rate):
-    v = s = 0
-    for g in gradients:
-        v, s = 0.9 * v + 0.1 * g, 0.999 * s + 0.001 * g * g
-    return -rate * v / (s**0.5 + 1e-8)
-
-
-def fading(values, beta):
-    return pd.Series([0, *values]).ewm(alpha=1 - beta, adjust=False).mean().iloc[-1]
-
-
-def sigmoid(s):
-    return 1 / (1 + np.exp(-s))
-
-
-SLIPS = {
-    ("line-gradient", "x is left out"): [
-        lambda w, x, y: [-2 * np.mean(miss(w, x, y))] * 2,
-        lambda w, x, y: tuple(2 / len(x) * sum(w[0] * x + w[1] - y) for _ in w),
-    ],
-    ("line-gradient", "multiplied by the weights"): [
-        lambda w, x, y: -2 / len(y) * miss(w, x, y).sum() * w,
-        lambda w, x, y: [np.mean(-2 * miss(w, x, y) * weight) for weight in w],
-    ],
-    ("line-gradient", "the cost, not its gradient"): [
-        lambda w, x, y: np.mean(miss(w, x, y) ** 2),
-        lambda w, x, y: np.full(2, miss(w, x, y) @ miss(w, x, y) / len(y)),
-    ],
-    ("line-gradient", "3 times too large, and there are 3 rows"): [
-        lambda w, x, y: -2 * ones(x).T @ miss(w, x, y),
-        lambda w, x, y: [-2 * sum(miss(w, x, y) * x), -2 * sum(miss(w, x, y))],
-    ],
-    ("one-step", "=- for -="): [minus_typo, lambda m, b, x, y, r: -r * grad([m, b], x, y)],
-    ("one-step", "from the new value of the first"): [in_turn, in_turn_in_a_loop],
-    ("safe-cost", "(n, 1) against"): [
-        lambda p, y: np.mean((y - p) ** 2),
-        lambda p, y: np.square(p - y.reshape(-1, 1)).mean(),
-    ],
-    ("halved-gradient", "rows and features been confused"): [
-        lambda w, X, y: -X.T @ (y - X @ w) / X.shape[1],
-        lambda w, X, y: -X @ (y - X @ w) / len(y),
-    ],
-    ("prepare-rows", "ones was standardized"): [
-        lambda new, X: (ones(new) - ones(X).mean(axis=0)) / sd(ones(X)),
-        lambda new, X: (ones(new) - np.append(X.mean(0), 1)) / np.append(sd(X), 1),
-    ],
-    ("predict-grade", "left unscaled"): [
-        lambda new, r, x, y: r * new * sd(y) + y.mean(),
-        lambda new, r, x, y: np.polyval([r, 0], new),
-    ],
-    ("own-units", "still in standardized units"): [
-        lambda r, x, y: [r, y.mean() - r * x.mean()],
-        lambda r, x, y: (r, 0.0),
-    ],
-    ("numeric-gradient", "integer array"): [nudging(np.copy), nudge_like],
-    ("batch-gradient", "divided by n,"): [
-        lambda w, X, y, rows: -2 / len(y) * X[rows].T @ (y[rows] - X[rows] @ w),
-        lambda w, X, y, rows: sum(2 * (X[i] @ w - y[i]) * X[i] for i in rows) / X.shape[0],
-    ],
-    ("one-epoch", "no shuffle"): [
-        lambda n, size, rng: [list(range(i, min(i + size, n))) for i in range(0, n, size)],
-        lambda n, size, rng: np.split(np.arange(n), range(size, n, size))[::-1],
-    ],
-    ("shrinking-rate", "restarts each epoch"): [
-        lambda rate, epoch, batch, per: rate / (1 + batch / 100),
-        lambda rate, epoch, batch, per: 100 * rate / (100 + (epoch * per + batch) % per),
-    ],
-    ("adam-move", "without its bias correction"): [
-        raw_adam,
-        lambda g, rate: -rate * fading(g, 0.9) / np.sqrt(fading(g**2, 0.999)),
-    ],
-    ("safe-loss", "log(0)"): [
-        lambda s, y: -np.mean(y * np.log(sigmoid(s)) + (1 - y) * np.log(1 - sigmoid(s))),
-        lambda s, y: -(y @ np.log(sigmoid(s)) + (1 - y) @ np.log(sigmoid(-s))) / len(y),
-    ],
-    ("small-start", "units start equal"): [
-        lambda units, rng: np.zeros(3 * units + 1),
-        lambda units, rng: [*np.repeat(rng.uniform(-1, 1, 3), units), 0],
-    ],
-}
-
-
-@pytest.mark.parametrize("way", [0, 1])
-@pytest.mark.parametrize(("name", "words"), SLIPS)
-def test_a_slip_is_named(name, words, way):
-    feedback = check(name, SLIPS[name, words][way])
-    assert not feedback.ok and words in feedback.message
+@pytest.mark.parametrize(("name", "text"), list(answers_in("right.txt")))
+def test_other_right_ways_pass(name, text):
+    result = check_cell(name, text)
+    assert result.state is State.RIGHT and result.slip is None, result
 
 
 @pytest.mark.parametrize("name", EXERCISES)
 def test_no_declared_slip_is_right_or_hides_another(name):
-    for message, slip in EXERCISES[name].slips.items():
-        assert check(name, slip).message == message
+    for slip in EXERCISES[name].slips:
+        result = check(name, slip.answer)
+        assert result.slip == slip.name and result.message.endswith(slip.message)
+
+
+LOOP = "x = start\nfor _ in range(steps):\n    {}\nreturn x"
 
 
 @pytest.mark.parametrize(
-    ("name", "answer"),
+    ("name", "text", "slip", "words"),
     [
-        ("line-gradient", lambda w, x, y: tuple(grad(w, x, y))),
-        ("line-gradient", lambda w, x, y: pd.Series(grad(w, x, y))),
-        ("numeric-gradient", nudging(lambda w: [float(v) for v in w])),
-        ("measure-slope", lambda f, x, h: (f(x + h) - f(x - h)) / (2 * h)),
-        ("one-epoch", lambda n, k, rng: iter(np.array_split(rng.permutation(n), -(-n // k)))),
-        ("small-start", lambda units, rng: np.linspace(-1, 1, 3 * units + 1)),
-        ("outside-range", lambda v, column: not (min(column) <= v <= max(column))),
-        ("safe-loss", lambda s, y: -np.mean(np.log(np.where(y, sigmoid(s), sigmoid(-s))))),
-        ("matrix-by-hand", (7.0, 13, 2)),
-        ("fourth-step", 0.05),
+        ("walk-downhill", LOOP.format("x =- learning_rate * derivative(x)"), "equals-minus", "=-"),
+        ("walk-downhill", LOOP.format("x - learning_rate * derivative(x)"), "not-stored", "keeps"),
+        ("walk-downhill", LOOP.format("x -= derivative(x)"), "no-factor", "uses `learning_rate`"),
+        ("z-score", "return value - column.mean() / column.std()", "no-brackets", "second slip"),
+        ("z-score", "return (value - hours.mean()) / hours.std()", "lessons-data", "`hours`"),
+        ("z-score", "return abs(value - column.mean()) / column.std(ddof=1)", "extra-part", "abs"),
+        ("typical-miss", "return cost(x, y, weights)", "inputs", "It takes (weights, x, y)"),
+        ("kilograms", "print(grams / 1000)", "print-for-return", "`return`"),
+        ("kilograms", "return gram / 1000", "name-never-set", "Did you mean `grams`?"),
+        ("kilograms", "return grams / 10^3", "caret", "**"),
+        ("kilograms", "return grams.mean", "not-called", "brackets"),
+        ("kilograms", "return 'heavy'", "text", "quotes"),
+        ("kilograms", "def kilograms(): return 1", "signature", "1 input"),
+        (
+            "kilograms",
+            "return np.cos(np.sin(grams % 7) ** 3)",
+            "unexplained",
+            "the answer is [3.25, 0.5, 6.1]",
+        ),
+        ("measure-slope", "return (curve(x + 1e-4) - curve(x)) / 1e-4", "fixed-nudge", "fixed"),
+        ("one-epoch", "return np.split(np.arange(n), range(size, n, size))", "no-shuffle", "cut"),
+        ("cube-node", "return Node(a**3, [(a, 3 * a**2)])", "holder", "is a Node"),
     ],
 )
-def test_other_right_ways_pass(name, answer):
-    assert check(name, answer).ok
+def test_a_slip_is_named(name, text, slip, words):
+    result = check_cell(name, text)
+    assert not result.ok and result.slip == slip and words in result.message, result
+
+
+def test_the_lessons_own_answer_does_not_pass():
+    names = dict(lesson_so_far("one-step"))
+    run_cell("def mine(w, x, y):\n    return list(gradient(w, x, y))", names)
+    for answer in names["mine"], names["gradient"]:
+        assert check("line-gradient", answer).slip == "borrowed-answer"
+
+
+def test_a_sign_that_could_be_anywhere_blames_no_one_term():
+    solution = TASKS["adam-move"].solution.replace("-learning_rate", "learning_rate")
+    message = check_cell("adam-move", solution).message
+    assert "wrong sign" in message and "two sides" not in message
+
+
+def test_a_lessons_function_is_never_the_line_to_blame():
+    result = check_cell("typical-miss", "return np.sqrt(cost(weights, x, y[1:]))")
+    assert result.line.startswith("return np.sqrt") and "residuals" not in result.message
+
+
+def test_two_numbers_in_a_message_never_look_equal():
+    exercise = Exercise(lambda x: np.sinh(x), [(1.0,)])
+    message = check(exercise, eval("lambda x: 1.17521")).message
+    assert "the answer is 1.1752, but yours is 1.17521" in message
+
+
+@pytest.mark.parametrize(
+    ("answer", "slip"),
+    [
+        (-4700, "sign"),
+        (9400, "twice"),
+        (4.7, "power-of-ten"),
+        (1 / 4700, "upside-down"),
+        (4710, "close"),
+        ("4700 g", "text"),
+        ((4, 700), "form"),
+        (None, "form"),
+        (np.nan, "unexplained"),
+        (np.array([[4700]]), None),
+    ],
+)
+def test_the_ways_to_miss_a_number(answer, slip):
+    assert check("first-prediction", answer).slip == slip
+
+
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [
+        ("return ...", State.NOT_TRIED),
+        ("return grams / ...", State.NOT_TRIED),
+        ("return grams[9]", State.WRONG),
+        ("path = []\npath.append(path)\npath.append(path)\nreturn path", State.WRONG),
+        ("raise SystemExit", State.WRONG),
+        ("import no_such_package", State.COULD_NOT_RUN),
+        ("return unheard_of", State.COULD_NOT_RUN),
+        ("while True:\n    print(1)", State.COULD_NOT_RUN),
+        ("while True:\n    try:\n        x = 1\n    except:\n        pass", State.COULD_NOT_RUN),
+    ],
+)
+def test_states(text, state, capsys):
+    assert check_cell("kilograms", text).state is state
+    assert len(capsys.readouterr().out.splitlines()) <= 21
+
+
+def test_trying_edits_changes_nothing_and_prints_nothing(tmp_path, capsys):
+    file = tmp_path / "log.txt"
+    names = {"np": np, "random": random, "calls": [], "file": file}
+    run_cell("def note():\n    calls.append(1)", names)
+    run_cell(
+        "def answer(grams):\n    note()\n    print('hello')\n    random.random()\n"
+        "    np.random.random()\n    return grams / 100",
+        names,
+    )
+    run_cell(
+        "def writer(grams):\n    with open(file, 'a') as log:\n        log.write('x')\n"
+        "    return grams / 100",
+        names,
+    )
+    cases = len(EXERCISES["kilograms"].cases)
+    random.seed(0)
+    assert check("kilograms", names["answer"]).slip == "number"
+    assert not check("kilograms", names["writer"]).ok
+    assert random.random() == [r.random() for r in [random.Random(0)] * (cases + 1)][-1]
+    assert names["calls"] == [1] * cases and file.read_text() == "x" * cases
+    assert capsys.readouterr() == ("hello\n" * cases, "")
+
+
+def test_no_edit_hangs_on_huge_whole_numbers():
+    exercise = Exercise(lambda n, k: np.sin(n), [(7, 40)])
+    names = {}
+    run_cell("def f(n, k):\n    for _ in range(k):\n        n = n * 9 + k\n    return n * k", names)
+    assert check(exercise, names["f"]).slip == "unexplained"
+
+
+def test_an_honest_long_loop_runs_and_is_searched():
+    text = "def f(x, steps):\n    for _ in range(steps):\n        x = x {} 1e-4 * x\n    return x"
+    right, wrong = {}, {}
+    run_cell(text.format("-"), right)
+    run_cell(text.format("+"), wrong)
+    exercise = Exercise(right["f"], [(3.0, 4), (2.0, 20_000)])
+    assert check(exercise, lambda x, steps: right["f"](x, steps)).ok
+    assert check(exercise, wrong["f"]).line == "x = x + 1e-4 * x"
+
+
+def test_a_budget_stops_a_cell_and_restores_the_tracer():
+    before = sys.gettrace()
+    with pytest.raises(Endless) as stopped, Budget(100):
+        run_cell("n = 1\nwhile n > 0:\n    n += 1", {})
+    assert sys.gettrace() is before and "`while n > 0:`" in explain(stopped.value)
+
+
+def test_an_answer_with_no_text_is_still_marked():
+    assert check("kilograms", eval("lambda grams: grams / 1000")).ok
+    assert "but yours is" in check("kilograms", eval("lambda grams: grams / 100")).message
+
+
+def test_text_of_every_form_can_be_searched():
+    text = '''def kilograms(grams: "array", scale=100) -> "array":
+    """Grams (g) to kg.
+
+    Two lines."""
+    größe = grams  # a comment
+    try:
+        if len(größe) > 99: return 0
+        elif scale < 0: pass
+        else: label = f"{scale:>3} (g"
+    finally:
+        pass
+    return (größe
+            // 1000)
+'''
+    assert check_cell("kilograms", text).line == "return größe // 1000"
+
+
+def test_a_series_is_a_list_of_numbers():
+    right = answer_from("line-gradient", TASKS["line-gradient"].solution)
+    assert check("line-gradient", lambda w, x, y: pd.Series(right(w, x, y))).ok
 
 
 def test_changing_the_input_matters_only_where_the_exercise_says_so():
-    def never_restored(cost, w):
-        slopes = nudging(lambda w: w + 0.0)(cost, w)
-        w += 1
-        return slopes
-
-    assert check("kilograms", lambda grams: np.divide(grams, 1000, out=grams)).ok
-    assert "changes" in check("numeric-gradient", never_restored).message
+    text = TASKS["numeric-gradient"].solution.replace("    return", "    weights += 1\n    return")
+    assert check_cell("numeric-gradient", text).slip == "changes-input"
 
 
-def test_a_fixed_nudge_is_not_any_nudge():
-    assert "fixed" in check("measure-slope", lambda f, x, h: (f(x + 1e-3) - f(x)) / 1e-3).message
+def test_in_ipython_the_latest_definition_is_the_one_quoted(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # IPython replaces it
+    shell = InteractiveShell(ipython_dir=str(tmp_path), user_ns={"check": check})
+    for line in "return grams // 1000", "return 1000 / grams":
+        shell.run_cell(f"%time 1\ndef f(grams):\n    {line}", store_history=True)
+        shell.run_cell("%time result = check('kilograms', f)")
+        assert shell.user_ns["result"].line == line
+    shell.run_cell("%%time\ndef f(grams):\n    return grams / 100")
+    assert check("kilograms", shell.user_ns["f"]).state is State.WRONG
+
+
+def test_the_manuals_example_of_a_teachers_file(tmp_path, monkeypatch):
+    manual = (ROOT / "docs" / "checks.md").read_text(encoding="utf-8")
+    file, lesson, said = re.findall(r"```(?:python|text)\n(.*?)```", manual, re.S)
+    (tmp_path / "exercises.py").write_text(file)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "exercises", raising=False)
+    names = {}
+    run_cell(lesson.replace("gdlib.check", "result = gdlib.check"), names)
+    del sys.modules["exercises"]
+    assert names["result"].message == said.strip() and names["power"].name == "power"
+    assert check(names["power"], lambda v: v @ v / len(v)).ok
+    assert check(names["power"], lambda v: v.mean() ** 2).slip == "square-too-late"
 
 
 @pytest.mark.parametrize(
-    ("answer", "words"),
+    ("arguments", "options", "words"),
     [
-        (
-            lambda g: g / 100,
-            "6100], the answer is [3.25, 0.5, 6.1], but yours is [32.5, 5, 61]",
-        ),
-        (lambda g: (g / 1000)[:, None], "(n, 1)"),
-        (lambda g: g[7], "g[7]"),
-        (lambda g: print(g), "return"),
-        (lambda g: g / ..., "Not tried yet"),
-        (lambda g: "heavy", "yours is 'heavy'"),
-        (lambda: 1, "as in the starter"),
-        (lambda g: g ^ 2, "**, not"),
-        (lambda g: g.mean, "brackets"),
-        (3.25, "function itself"),
+        ((abs,), {}, "needs cases"),
+        ((abs, [3, 5]), {}, "tuples"),
+        ((lambda a, b: a, [(3,)]), {}, "cannot take"),
+        (("seven",), {}, "must be a number"),
+        ((7, [(3,)]), {}, "need a right function"),
+        ((7,), {"tolerance": -1}, "tolerance"),
+        ((7,), {"slips": ["Too high."]}, "name, message, answer"),
+        ((abs, [(3,)], {"Too high.": 4}), {}, "same kind"),
+        ((abs, [(3,)]), {"without": "fit"}, "list of names"),
+        ((lambda x: 1 / x, [(0,)]), {}, "fails on one of its cases"),
+        ((lambda x: "seven", [(0,)]), {}, "must return numbers"),
+        ((abs, [(3,)], {"Oops.": lambda: 1}), {}, "slip 'oops' fails"),
     ],
 )
-def test_other_troubles(answer, words):
-    feedback = check("kilograms", answer)
-    assert not feedback.ok and words in feedback.message
+def test_a_bad_declaration_is_refused(arguments, options, words):
+    with pytest.raises(ValueError, match=words):
+        check(Exercise(*arguments, **options), lambda x: x + 1)
 
 
 def test_a_misspelt_name():
     with pytest.raises(ValueError, match="Did you mean 'kilograms'"):
         check("kilogram", 1)
+
+
+def test_every_general_slip_has_a_phrase():
+    slips = [kind.slip for kind in Kind] + [slip for _, slip, _ in WORDINGS]
+    assert [slip for slip in slips if not phrase(slip)] == []

@@ -327,7 +327,7 @@ def naive_log_loss(X, y, squeeze):
 
 
 def rounded_costs(rng):
-    """Right gradients, with costs that lose digits in different ways, and a size for the weights."""
+    """Right gradients, costs that lose digits in different ways, and a size for the weights."""
     X, y = rng.normal(size=(30, 3)), rng.normal(size=30)
     gradient, cost = squares(X, y)
     single = X.astype("float32"), y.astype("float32")

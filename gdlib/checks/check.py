@@ -51,7 +51,7 @@ def check(name: str | Exercise, answer: Any) -> Feedback:
     attempt.printed.pass_on()
     if untried(attempt.results):
         return NOT_TRIED
-    if exercise.without:
+    if exercise.without and not attempt.error:
         called = list(attempt.budgets[0].called)
         if fault := habits.borrowed_answer(answer, exercise, called, attempt.program):
             return wrong(*fault)

@@ -129,10 +129,14 @@ def counterexample(results: list, target: Target) -> str:
     k = next(k for k, result in enumerate(results) if not target.accepts(result, k))
     exercise, case = target.exercise, target.cases[k]
     got, wanted = told_apart(results[k], target.results[k])
-    names = names_of_inputs(exercise.right if exercise.observe is call else exercise.observe)
-    names = names if exercise.observe is call else names[1:]
+    names = names_of_inputs(exercise.right)
+    names = names if len(names) >= len(case) else []
     given = ", ".join(f"{name} = {shown(value)}" for name, value in zip(names, case, strict=False))
-    given = f"With {given}" if given and len(given) < 240 else "On the check's own inputs"
+    given = (
+        f"With {given}"
+        if given and len(given) < 240 and (exercise.observe is call or len(names) == len(case))
+        else "On the check's own inputs"
+    )
     if form := wrong_form(results[k], target, k):
         return f"{form} {given}, it is {wanted}."
     example = f"{given}, the answer is {wanted}, but yours is {got}."

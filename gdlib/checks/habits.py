@@ -72,7 +72,15 @@ def borrowed_answer(
     """Did the answer call a function that does the whole job for it?"""
     if answer is exercise.right or not isinstance(answer, FunctionType):
         return None
-    own = own_functions(answer).values() if is_cell(answer.__code__.co_filename) else [answer]
+    name, file = answer.__code__.co_name, answer.__code__.co_filename
+    if (
+        name in exercise.without
+        and is_cell(file)
+        and "check(" not in "".join(linecache.getlines(file))
+    ):
+        words = f"`{name}` is the lesson's function. Write your own, under the starter cell's name."
+        return Fault("borrowed-answer", words)
+    own = own_functions(answer).values() if is_cell(file) else [answer]
     given = [item for case in exercise.cases for item in case if file_of(item)]
     allowed = {code for function in [*own, *given] for code in codes_in(function.__code__)}
     # A name such as `gradient` may also be one that the check's own code, or a library's, uses.
@@ -124,7 +132,9 @@ def no_result(body: Program, results: list, printed: bool) -> Fault:
         and len(enclosing(body, returns[-1])) > 1
         or len({result is None for result in results}) > 1
     ):
-        words = "For some inputs your function ends without reaching a `return`, so it gives back None."
+        words = (
+            "For some inputs your function ends without reaching a `return`, so it gives back None."
+        )
         words = f"It is not always reached. {words}" if last else words
         return Fault("branch-without-return", words, last.quote if last else None)
     if last and last.text != "return" and "print(" not in last.text:

@@ -87,8 +87,8 @@ class Search:
         tools = outside_names(exercise.right) if file_of(exercise.right) else {}
         # An edit may make a loop longer, but one that makes it far longer is no repair.
         used = [budget.used for budget in attempt.budgets[: len(attempt.results)]]
-        lines = [3 * n + 600 for n in used] + [WORK] * (self.target.count - len(used))
-        lines[0] = lines[0] if used else 2000
+        lines = [3 * n + 300 for n in used] + [WORK] * (self.target.count - len(used))
+        lines[0] = lines[0] if used else 600
         self.trials = Trials(self.target, Sandbox(answer, tools | lessons), lines, WORK)
         solution = program_of(exercise.right)
         self.vocabulary = vocabulary_of(solution, inputs, self.target.cases[0], list(lessons))
@@ -119,6 +119,9 @@ class Search:
     def edits(self, step: Step) -> list[Edit]:
         edits = edits_of(respelled(step.program), self.vocabulary)
         self.trials.work += PER_EDIT * len(edits)
+        # Any repair has to bring in the inputs that are not used yet, so that comes first.
+        unread = unread_names(step.program).intersection(self.unread)
+        edits.sort(key=lambda edit: (edit.odds, not edit.brings_in(unread)))
         return edits
 
     def works(self, step: Step, edit: Edit) -> bool:
@@ -164,12 +167,20 @@ class Search:
             and (not edit.kind.is_patch or best.kind.is_patch or edit.lines[0].opens("return"))
             and edit.kind is not Kind.WRONG_PART
         ]
+        flips = [e for e in working if e.kind is Kind.NO_MINUS and e.lines == best.lines]
+        is_nearer = self.shared(respelled(best.applied())) > self.shared(self.start.program)
+        if flips and best.kind in (Kind.NO_MINUS, Kind.WRONG_WAY_ROUND) and not is_nearer:
+            # Any of its signs would do, and none brings the line nearer to the solution.
+            best = best._replace(kind=Kind.A_SIGN, splices=())
         return Repair((best,), rivals=tuple(rivals))
+
+    def shared(self, program: Program) -> set[str]:
+        return parts_of(program, inputs_of(program[0])) & self.solution_parts
 
     def awkwardness(self, edit: Edit) -> tuple[int, int, bool, int]:
         """A teacher keeps the learner's lines in use, spares what is right, and patches last."""
         old, new = self.start.program, respelled(edit.applied())
-        before, after = (parts_of(p, inputs_of(p[0])) & self.solution_parts for p in (old, new))
+        before, after = self.shared(old), self.shared(new)
         if edit.kind.is_patch:  # it brings a part of the solution with it, so count whole formulas
             after &= {standard_form(formula) for formula in formulas_in(new, inputs_of(new[0]))}
             before &= after

@@ -55,9 +55,14 @@ def parsed(text: str) -> ast.stmt:
     if text.startswith("elif "):
         text = "if  " + text[4:]
     try:
-        return ast.parse(text + " pass" * text.endswith(":")).body[0]
+        statement = ast.parse(text + " pass" * text.endswith(":")).body[0]
     except SyntaxError:  # else, try and the like cannot stand alone
         return ast.Pass()
+    if not text.isascii():  # Python counts columns in bytes
+        for node in ast.walk(statement):
+            for column in {"col_offset", "end_col_offset"} & vars(node).keys():
+                setattr(node, column, len(text.encode()[: getattr(node, column)].decode()))
+    return statement
 
 
 def names_in(tree: ast.AST, use: type = ast.Load) -> list[str]:

@@ -27,14 +27,15 @@ class Target:
         self.exercise = exercise
         self.cases = [*exercise.cases, *(trap.case for trap in exercise.traps)]
         self.count = len(exercise.cases)  # those before the traps
-        self.results = [self.expected(case) for case in self.cases] if exercise.right else []
+        right = "the right function", exercise.right
+        self.results = [self.expected(*right, case) for case in self.cases if exercise.right]
         self.wanted = [np.asarray(result, dtype=float) for result in self.results]
 
-    def expected(self, case: tuple) -> Any:
-        about = f"Exercise {self.exercise.name!r}: the right function"
+    def expected(self, what: str, function: Callable, case: tuple) -> Any:
+        about = f"Exercise {self.exercise.name!r}: {what}"
         try:
             with redirect_stdout(StringIO()):
-                result = self.run(self.exercise.right, fresh(case))
+                result = self.run(function, fresh(case))
         except Exception as error:
             raise ValueError(f"{about} fails on one of its cases, with {error!r}.") from error
         if as_numbers(result) is None:
@@ -69,9 +70,10 @@ class Target:
     @cached_property
     def slips(self) -> list[list[Array]]:
         """The results of each of the exercise's own slips."""
+        cases = self.exercise.cases
         return [
-            [np.asarray(self.run(slip.answer, fresh(case)), float) for case in self.exercise.cases]
-            for slip in self.exercise.slips
+            [np.asarray(self.expected(f"slip {name!r}", wrong, case), float) for case in cases]
+            for name, _, wrong in self.exercise.slips
         ]
 
 

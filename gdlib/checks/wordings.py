@@ -214,7 +214,11 @@ WORDINGS = [
     (r"unexpected keyword argument '(\w+)'", "inputs", "that function has no option called `{0}`."),
     (r"KeyError: '(\w+)'", "no-such-key", "nothing has been stored under '{0}' yet."),
     (r"KeyError", "no-such-key", "it looks up something that is not in the dictionary."),
-    (r"operand type.*?'([A-Z]\w*|dict)'", "holder", "arithmetic needs numbers, and one side is a {0}."),
+    (
+        r"operand type.*?'([A-Z]\w*|dict)'",
+        "holder",
+        "arithmetic needs numbers, and one side is a {0}.",
+    ),
     (r"ZeroDivisionError", "division-by-zero", "it divides by 0."),
     (r"OverflowError", "overflow", "a number has grown too large to hold."),
     (

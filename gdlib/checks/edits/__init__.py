@@ -26,6 +26,11 @@ class Edit(NamedTuple):
     lines: tuple[Line, ...]  # the ones to point at
     part: str
 
+    def brings_in(self, names: set[str]) -> bool:
+        return bool(names and self.splices) and any(
+            name in self.splices[0][1].new for name in names
+        )
+
     def applied(self) -> Program:
         lines = list(self.program)
         for at, splice in reversed(self.splices):
@@ -35,14 +40,19 @@ class Edit(NamedTuple):
 
 
 def edits_of(program: Program, vocabulary: Vocabulary) -> list[Edit]:
-    found = [Edit(move.kind, move.odds, move.program, (), (program[move.at],), move.part) for move in moves(program)]
+    found = [
+        Edit(move.kind, move.odds, move.program, (), (program[move.at],), move.part)
+        for move in moves(program)
+    ]
     families: dict[tuple, list[tuple[int, Splice]]] = defaultdict(list)
     for at, line in enumerate(program):
         if line.opens("def") or len(line.text) > LONGEST:
             continue
         for splice in splices_of(line, scope_at(program, at), vocabulary):
             if splice.odds is not Odds.ONLY_TOGETHER:
-                found.append(Edit(splice.kind, splice.odds, program, ((at, splice),), (line,), splice.part))
+                found.append(
+                    Edit(splice.kind, splice.odds, program, ((at, splice),), (line,), splice.part)
+                )
             if splice.family:
                 families[splice.kind, splice.family, None].append((at, splice))
                 families[splice.kind, splice.family, at].append((at, splice))

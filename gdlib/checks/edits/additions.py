@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from .kinds import Kind, Odds, Splice
 from .site import Site, name_of, subject_of
@@ -109,11 +110,17 @@ def with_operation(site: Site, operation: str, kind: Kind, odds: Odds) -> Splice
     side = site.node is getattr(site.parents[0], "left", None)
     form = [type(parent).__name__ for parent in site.parents]
     family = f"{operation} {form} {side} {site.scope.in_loop}"
-    return site.becomes(f"{site.held()} {operation}", kind, odds, family=family)
+    sums = takewhile(lambda parent: isinstance(parent, ast.BinOp) and is_sum(parent), site.parents)
+    part = [site.node, *sums][-1] if kind is Kind.NO_TERM else None
+    return site.becomes(f"{site.held()} {operation}", kind, odds, part, family)
+
+
+def is_sum(node: ast.AST) -> bool:
+    return isinstance(getattr(node, "op", None), ast.Add | ast.Sub)
 
 
 def factors(site: Site) -> Iterator[Splice]:
-    if not isinstance(getattr(site.parents[0], "op", None), ast.Add | ast.Sub):
+    if not is_sum(site.parents[0]):
         yield with_operation(site, "* -1", Kind.NO_MINUS, LIKELY)
     for constant, odds in ("* 2", LIKELY), ("/ 2", POSSIBLE), ("* -2", POSSIBLE):
         yield with_operation(site, constant, Kind.NO_CONSTANT, odds)

@@ -13,6 +13,8 @@ from .vocabulary import SYMBOLS
 def bracket_moves(statement: Site) -> Iterator[Splice]:
     """Add a pair of brackets, drop a pair, or move one bracket of a pair."""
     line = statement.line
+    if re.search(r"""['"].*[()\[\]{}].*['"]""", re.sub(r"'\w*'", "", line)):
+        return  # brackets in text need not pair up
     nodes = [site.node for site in sites_in(statement) if isinstance(site.node, ast.expr)]
     depths = [0, *accumulate((c in "([{") - (c in ")]}") for c in line)]
     pairs = [(k, depths.index(depths[k], k + 1)) for k, c in enumerate(line) if c == "("]
@@ -66,7 +68,11 @@ def reorderings(site: Site) -> Iterator[Splice]:
     outer = site.node
     for inner in operands(outer):
         for core in operands(inner):
-            has_call = isinstance(outer, ast.Call) or isinstance(inner, ast.Call) or site.text(inner).endswith(".T")
+            has_call = (
+                isinstance(outer, ast.Call)
+                or isinstance(inner, ast.Call)
+                or site.text(inner).endswith(".T")
+            )
             new = around(site, inner, core, around(site, outer, inner, site.text(core)))
             odds = Odds.LIKELY if has_call else Odds.RARE
             yield site.becomes(new, Kind.ORDER_OF_STEPS, odds, family=name_of(inner))

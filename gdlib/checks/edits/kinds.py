@@ -57,6 +57,7 @@ class Kind(Enum):
     SIGN = "Check the sign of {part}."
     ADDS_OR_TAKES = "Check its sign: should it add, or take away?"
     NO_MINUS = "{part} has the wrong sign."
+    A_SIGN = "Look for a minus that is lost or extra, or a subtraction the wrong way round."
     BREAK_OR_CONTINUE = "`break` leaves the loop, and `continue` only goes on to its next round."
     ENTRIES_FOR_PLACES = "The loop goes through the entries of {part}, not through their places."
     DIRECTION = "Check the order in which the loop goes through {part}."
@@ -76,7 +77,9 @@ class Kind(Enum):
     COUNT = "Check what {part} counts."
     PLACE_FOR_ENTRY = "{part} is a place in a list, not the value at that place."
     HOLDER = "Do you need {part} itself, or something that it holds?"
-    NOT_UPDATED = "A line is missing from the block under it: {part} is not brought up to date there."
+    NOT_UPDATED = (
+        "A line is missing from the block under it: {part} is not brought up to date there."
+    )
     OUTSIDE_NAME = "{part} comes from outside your function. Work from its inputs."
     WRONG_NAME = "Is {part} the value that you need?"
     FIXED_NUMBER = "{part} is a fixed number, but what goes there depends on the inputs."

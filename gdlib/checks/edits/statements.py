@@ -91,7 +91,9 @@ def updates(program: Program, head: int) -> Iterator[Move]:
     for name in before.names[len(before.inputs) :]:
         for value in "0", f"{name} + 1", *scope_at(program, end - 1).names, *values:
             line = Line(depth, f"{name} = {value}", program[head].quote)
-            odds = POSSIBLE if value in ("0", f"{name} + 1") or value in program[head].text else RARE
+            odds = (
+                POSSIBLE if value in ("0", f"{name} + 1") or value in program[head].text else RARE
+            )
             yield Move(head, (*program[:end], line, *program[end:]), Kind.NOT_UPDATED, odds, name)
 
 

@@ -111,7 +111,11 @@ def formulas_in(right: Program, inputs: list[str]) -> list[ast.expr]:
         if not isinstance(statement, ast.Assign):
             continue
         target = statement.targets[0]
-        if isinstance(target, ast.Name) and stored.count(target.id) == 1 and not is_changed(target.id, right):
+        if (
+            isinstance(target, ast.Name)
+            and stored.count(target.id) == 1
+            and not is_changed(target.id, right)
+        ):
             meanings[target.id] = formula
         elif isinstance(target, ast.Tuple) and not isinstance(formula, ast.Tuple):
             for k, name in enumerate(names_in(target, ast.Store)):

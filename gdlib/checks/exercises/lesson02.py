@@ -6,7 +6,7 @@ import numpy as np
 
 from ...models import Array
 from ..exercise import Exercise, Slip
-from .common import LINES, floats
+from .common import LINES, floats, walked
 
 
 def typical_miss(weights: Any, x: Array, y: Array) -> float:
@@ -48,6 +48,12 @@ IN_TURN = (
 )
 RATES = [0.02, 0.03, 0.07]
 GRADIENT_SLIPS = [
+    Slip(
+        "no-x",
+        "The x is left out of the slope's partial derivative. Multiply each residual by its own "
+        "x before you average.",
+        lambda *case: line_gradient(*case)[[1, 1]],
+    ),
     Slip(
         "weights-for-features",
         "The residuals are multiplied by the weights, where they should be multiplied by the "
@@ -117,6 +123,13 @@ EXERCISES = [
                 "Those are the final weights. The lab draws every step, so return a list of "
                 "them all, with `start` first.",
                 lambda *case: line_descent(*case)[-1],
+            ),
+            Slip(
+                "in-turn",
+                IN_TURN.format("intercept", "slope"),
+                lambda start, x, y, rate, steps: walked(
+                    lambda w: in_turn(0, w[0], w[1], x, y, rate), start, steps
+                ),
             ),
         ],
         without=["descend", "fit", "walk"],

@@ -30,6 +30,9 @@ MISSES = [
     ([2.5, 3.0, 2.7, 1.0], 2),
     ([8.0, 3.5, 3.5, 3.8], 5),
 ]
+# With so few possible answers, a wrong rule can be lucky on a handful of cases.
+WOBBLES = np.random.default_rng(0).integers(-3, 4, size=(24, 12))
+MISSES += [((10 + np.cumsum(row) / 4).tolist(), 1 + k % 4) for k, row in enumerate(WOBBLES)]
 
 EXERCISES = [
     Exercise(

@@ -31,6 +31,7 @@ def lowest_end(cost: Callable, ends: list) -> Array:
     return min(ends, key=cost)
 
 
+SCATTERED = np.random.default_rng(0).integers(-9, 10, size=(12, 5, 2)) + floats(0.3, 0.1)
 OFF_CENTRE = described("(a - 3)² + (b + 1)²", lambda w: (w[0] - 3) ** 2 + (w[1] + 1) ** 2)
 
 
@@ -94,6 +95,7 @@ EXERCISES = [
                 described("-a - b", lambda w: -w[0] - w[1]),
                 [floats(1, 2), floats(-6, 1), floats(4, 7)],
             ),
+            *[(OFF_CENTRE, list(ends)) for ends in SCATTERED],
         ],
         slips=[
             Slip(
