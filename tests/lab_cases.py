@@ -12,6 +12,10 @@ FLIGHTS = gdlib.load("flights")[::9]
 BIRDS = gdlib.load("penguins").dropna()
 TWO, EASY = BIRDS[BIRDS["species"] != "Gentoo"], BIRDS[BIRDS["species"] != "Chinstrap"]
 X, Y = DAYS["bananas"], DAYS["monkeys"]
+DAYS_OF = np.array_split(WEATHER[["day_of_year", "temp_max"]].to_numpy(), 2)
+MEASURED = BIRDS.iloc[:, [2, 4]].to_numpy()
+Z = gdlib.models.with_ones(gdlib.models.standardize(MEASURED))
+TRUTH = BIRDS["species"].to_numpy()[:, None] == np.unique(BIRDS["species"])
 RULES = {"plain": None, "momentum": gdlib.momentum(), "Adam": gdlib.adam()}
 
 
@@ -36,6 +40,11 @@ def loop(start, x, y, learning_rate, steps):
     for _ in range(steps):
         path.append(path[-1] - learning_rate * gradient(path[-1], x, y))
     return path
+
+
+def softmax_gradient(W):
+    odds = np.exp(Z @ W - (Z @ W).max(axis=1, keepdims=True))
+    return Z.T @ (odds / odds.sum(axis=1, keepdims=True) - TRUTH) / len(Z)
 
 
 def quartic(w):
@@ -70,6 +79,8 @@ LABS = {
     "boundary": lambda: gdlib.boundary_lab(TWO.iloc[:, [2, 4]], TWO["species"]),
     "separable": lambda: gdlib.boundary_lab(EASY.iloc[:, [3, 4]], EASY["species"]),
     "network": lambda: gdlib.network_lab(WEATHER["day_of_year"], WEATHER["temp_max"]),
+    "overfit": lambda: gdlib.overfit_lab(*DAYS_OF[0].T, *DAYS_OF[1].T, steps=500),
+    "softmax": lambda: gdlib.softmax_lab(MEASURED, BIRDS["species"], gradient=softmax_gradient),
 }
 
 

@@ -57,15 +57,21 @@ def test_the_readers_gradient_drives_the_lab(own, verdict):
     assert len(drawn(lab, 1, "dots")) >= 2  # the start is always on the map
 
 
-def test_a_wrong_gradient_is_shown_at_the_current_start_with_the_lessons_help():
+def test_a_wrong_gradient_is_shown_at_the_current_start():
+    x, y = X.to_numpy(), Y.to_numpy()
+    lab = gdlib.lab(X, Y, gradient=lambda w: -2 * np.mean(residuals(w, x, y)) * w, start=[2, 5])
+    assert "[2, 5]" in lab.verdict
+    lab.set("starting slope", 4)
+    assert "[4, 5]" in lab.verdict
+
+
+def test_a_wrong_gradient_gets_the_help_of_the_lessons_check():
     def halved(weights, x, y):
         misses = y - weights[0] * x - weights[1]
         return [-2 * np.mean(misses * x), -np.mean(misses)]
 
-    lab = gdlib.lab(X, Y, gradient=halved, start=[2, 5])
-    assert "[2, 5]" in lab.verdict
-    lab.set("starting slope", 4)
-    assert "[4, 5]" in lab.verdict and gdlib.check("line-gradient", halved).message in lab.verdict
+    help = gdlib.check("line-gradient", halved).message
+    assert help in gdlib.lab(X, Y, gradient=halved).verdict
 
 
 def test_a_gradient_without_the_data_cannot_follow_the_switch():

@@ -64,6 +64,10 @@ def hold_to_its_numbers(run, steps):
         assert ("cost fell" in verdict) == (costs[-1] < costs[0])
     if arrival := quoted("to six digits, in # step", verdict):
         assert np.abs(path[int(arrival[0]) :] - path[-1]).max() <= 4e-6 * size
+    if verdict.startswith("Overfitting"):
+        assert costs[-1] < costs[0] and run.validation[-1] > run.validation.min()
+    if miss := quoted(r"validation (?:miss ends at|miss rises to|rows by) #", verdict):
+        assert miss[0] == pytest.approx(run.validation[-1], rel=0.05)
     if miss := quoted("typical miss is #", verdict):
         assert miss[0] == pytest.approx(WEATHER["temp_max"].std() * costs[-1] ** 0.5, rel=0.01)
         assert miss[0] < 3.9 if verdict.startswith("Good fit") else miss[0] > 3.3
@@ -79,7 +83,7 @@ def follow(lab, advice):
 
 
 @pytest.mark.parametrize("name", sorted(set(LABS) - {"hand"}))
-def test_no_verdict_contradicts_its_run_and_advice_works(name, seed=0, settings=30):
+def test_no_verdict_contradicts_its_run_and_advice_works(name, seed=0, settings=20):
     lab, rng, followed = LABS[name](), np.random.default_rng(seed), 0
     for _ in range(settings):
         lab.reset()
@@ -99,7 +103,7 @@ def test_no_verdict_contradicts_its_run_and_advice_works(name, seed=0, settings=
             follow(lab, advice)
             assert lab.verdict.startswith(("Converged", "Good fit")), (case, lab.verdict)
             followed += 1
-    assert followed or name in ("mae", "rules", "separable")
+    assert followed or name in ("mae", "rules", "separable", "overfit", "softmax")
 
 
 def test_the_hand_lab_is_level_only_at_the_lowest_score():

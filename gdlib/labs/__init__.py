@@ -4,13 +4,14 @@ from importlib.resources import files
 
 from .boundary import boundary_lab
 from .curve import curve_lab
-from .frame import Frame, Lab
+from .frame import Lab
 from .hand import hand_lab
 from .line import lab
 from .network import network_lab
 from .overfit import overfit_lab
 from .race import race_lab
 from .recipes import RECIPES
+from .scene import Frame
 from .softmax import softmax_lab
 from .surface import surface_lab
 

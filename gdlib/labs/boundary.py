@@ -17,10 +17,11 @@ from ..training.run import Run, examine, with_advice
 from ..training.setup import Setup
 from .axes import Axis
 from .controls import Rate, run_length, weight_slider
-from .frame import Lab, Scene
+from .frame import Lab
 from .marks import Mark, Marks, Panel, Shape, across, key, region
 from .panels import close_up_panel, cost_at, cost_panel, data_dots, named, straight
 from .recipes import recipe
+from .scene import Scene
 
 CLASSES = [(BLUE, Shape.DOTS), (ORANGE, Shape.SQUARES)]
 FIRST = np.array([0.0, 1, 0])

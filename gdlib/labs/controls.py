@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
@@ -158,3 +158,23 @@ def run_length(steps: Any, weights: int) -> Slider:
     most = min(max(20 * steps, 10_000), MOST_NUMBERS // weights)
     lengths = np.outer(10 ** np.arange(8), [1, 2, 5]).ravel()
     return whole_slider("run length", steps, lengths[lengths <= most], redraws=True)
+
+
+@dataclass
+class Handle:
+    """One of `lab.sliders`. Like a real slider, it stops at its ends."""
+
+    control: Control
+    move: Callable[[dict], None]
+
+    @property
+    def value(self) -> Any:
+        return self.control.value
+
+    @value.setter
+    def value(self, value: Any) -> None:
+        slider = self.control
+        if isinstance(slider, Slider) and isinstance(value, int | float | np.number):
+            is_inside = slider.notches[0] <= value <= slider.notches[-1]
+            value = value if is_inside and not slider.whole else slider.nearest(float(value))
+        self.move({slider: value})

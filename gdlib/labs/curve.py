@@ -12,13 +12,14 @@ from ..training.run import Run, examine
 from ..training.setup import Setup
 from .axes import Axis, StepAxis
 from .controls import Rate, run_length, weight_slider
-from .frame import Lab, Scene
+from .frame import Lab
 from .ground import heights_of, minima
 from .maps import trail
 from .marks import Mark, Marks, Note, Panel, Shape, across, key
 from .own_code import advise_other_starts, limit_of, own, own_update, place_of_start
 from .panels import level_line, named
 from .recipes import recipe
+from .scene import Scene
 
 
 @recipe

@@ -1,20 +1,17 @@
 """A lab: controls, panels, and the way from its settings to a frame. It needs NumPy alone."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..plots.colours import GREY
 from ..training.advice import Reach
-from ..training.rounding import number
-from ..training.run import Run, with_advice
+from ..training.run import Run
 from . import markup
-from .controls import Control, Slider, Switch
-from .marks import Mark, Marks, Panel
+from .controls import Control, Handle, Slider, Switch
+from .marks import Marks, Panel
 from .own_code import attempt
+from .scene import Frame, Scene, faint
 
 CONTROLS = ("learning_rate", "start", "step", "standardize")
 HIDDEN = "What do you think happened? Turn on show verdict when you have decided."
@@ -26,43 +23,6 @@ def chosen(controls: Any) -> set[str]:
         if control not in choices or control is controls:
             raise ValueError(f"There is no control {control!r}. Give a list from {choices}.")
     return set(controls)
-
-
-@dataclass
-class Scene:
-    """What a lab shows until a control that `redraws` is changed."""
-
-    panels: list[Panel]
-    solve: Callable[[], Run]  # with the values that the controls have now
-    numbers: Callable[[Run, int], list[str]]  # for a run, at a step
-    alt: str
-    starts: list[Slider] = field(default_factory=list)
-    limit: float | None = None
-    advise: Callable[[Run, Reach], Run] = with_advice  # slow, so it waits for a drag to rest
-
-    @cached_property
-    def backdrops(self) -> list[str]:
-        return [markup.backdrop(panel) for panel in self.panels]
-
-    def html(self, marks: list[str]) -> str:
-        layers = zip(self.backdrops, marks, strict=True)
-        insides = [f'{under}<div class="gdlib-marks">{over}</div>' for under, over in layers]
-        return markup.key(self.panels) + markup.row(self.panels, insides)
-
-    @cached_property
-    def backdrop(self) -> str:
-        return self.html([""] * len(self.panels))
-
-
-@dataclass
-class Frame:
-    """All that a view shows. Every part is HTML, except `limit`."""
-
-    backdrop: str
-    marks: list[str]
-    numbers: str
-    verdict: str
-    limit: str
 
 
 class Lab:
@@ -111,8 +71,8 @@ class Lab:
         return {control.name: control for row in self.rows() for control in row}
 
     @property
-    def sliders(self) -> dict[str, "Handle"]:
-        return {c.name: Handle(self, c) for row in self.rows(hidden_too=True) for c in row}
+    def sliders(self) -> dict[str, Handle]:
+        return {c.name: Handle(c, self.move) for row in self.rows(hidden_too=True) for c in row}
 
     @property
     def settings(self) -> dict[str, str]:
@@ -234,9 +194,8 @@ class Lab:
         """The lab as it stands. While `dragging`, the verdict leaves out its advice."""
         marks, numbers, verdict = self.picture(dragging)
         drawn = [markup.svg(markup.drawing(*pair)) for pair in zip(self.panels, marks, strict=True)]
-        limit = "" if self.scene.limit is None else f"limit {in_full(self.scene.limit)}"
         said = markup.numbers(numbers), markup.verdict(verdict)
-        return Frame(self.scene.backdrop, drawn, *said, limit)
+        return Frame(self.scene.backdrop, drawn, *said, self.scene.limit_text)
 
     def html(self) -> str:
         frame = self.frame()
@@ -265,34 +224,3 @@ class Lab:
     def close(self) -> None:
         if self.view:
             self.view.close()
-
-
-def in_full(rate: float) -> str:
-    """As it would be typed: 0.0000234."""
-    return np.format_float_positional(float(f"{rate:.3g}")) if 1e-7 < rate < 1e-4 else number(rate)
-
-
-def faint(marks: Marks) -> Marks:
-    traced = [mark for mark in marks if isinstance(mark, Mark) and mark.traced]
-    look: dict[str, Any] = {"colour": GREY, "opacity": 0.45, "rim": False}
-    return [replace(mark, size=min(mark.size, 2), **look) for mark in traced]
-
-
-@dataclass
-class Handle:
-    """One of `lab.sliders`. Like a real slider, it stops at its ends."""
-
-    lab: Lab
-    control: Control
-
-    @property
-    def value(self) -> Any:
-        return self.control.value
-
-    @value.setter
-    def value(self, value: Any) -> None:
-        slider = self.control
-        if isinstance(slider, Slider) and isinstance(value, int | float | np.number):
-            is_inside = slider.notches[0] <= value <= slider.notches[-1]
-            value = value if is_inside and not slider.whole else slider.nearest(float(value))
-        self.lab.move({slider: value})

@@ -12,10 +12,11 @@ from ..training.rounding import number
 from ..training.run import Run
 from .axes import Axis, Labelled
 from .controls import weight_slider
-from .frame import Lab, Scene
+from .frame import Lab
 from .marks import Mark, Marks, Note, Panel, Shape, key, sticks
 from .panels import data_panel, named, straight
 from .recipes import recipe
+from .scene import Scene
 
 
 def bar(middle: float, height: float, colour: str) -> Mark:

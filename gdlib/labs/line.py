@@ -16,7 +16,7 @@ from ..training.inputs import features_and_label, starting_weights
 from ..training.mse import MSE, Summary
 from ..training.run import Run, with_advice
 from .controls import Rate, Slider, Switch, run_length, weight_slider
-from .frame import CONTROLS, Lab, Scene, chosen
+from .frame import CONTROLS, Lab, chosen
 from .ground import heights_of
 from .linear import Blamed, Linear, in_units, takes_data
 from .maps import cost_map, path_on
@@ -24,6 +24,7 @@ from .marks import Panel
 from .own_code import not_run
 from .panels import agreement_panel, cost_panel, line_panel, weights_and_cost, weights_panel
 from .recipes import recipe
+from .scene import Scene
 
 MOST_SLIDERS = 200
 

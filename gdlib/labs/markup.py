@@ -132,9 +132,8 @@ def swatch(mark: Mark) -> str:
     return svg(stretched(path(mark, np.array(places))))
 
 
-def key(panels: list[Panel]) -> str:
-    marks = [mark for panel in panels for mark in panel.fixed if isinstance(mark, Mark)]
-    named = {mark.name: mark for mark in marks if mark.name}
+def key(marks: Marks) -> str:
+    named = {mark.name: mark for mark in marks if isinstance(mark, Mark) and mark.name}
     entries = [f"<span>{swatch(mark)}{escape(name)}</span>" for name, mark in named.items()]
     return f'<div class="gdlib-key">{"".join(entries)}</div>'
 

@@ -13,11 +13,12 @@ from ..training.inputs import features_and_label
 from ..training.run import Run
 from .axes import Axis
 from .controls import Rate, run_length, whole_slider
-from .frame import Lab, Scene
+from .frame import Lab
 from .marks import Mark, Marks, Note, Panel, Shape, key
 from .network_fit import NetworkFit, Settings
 from .panels import cost_at, cost_panel, data_panel, level_line, named
 from .recipes import recipe
+from .scene import Scene
 
 UNITS = [BLUE, GREEN, PURPLE, GOLD, PINK, SKY]
 SEEDS = 40

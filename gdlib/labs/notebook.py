@@ -9,6 +9,7 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
+from ..checks.feedback import explain
 from . import markup
 from .cells import close, close_on_rerun, described
 from .controls import Control, Slider, Switch
@@ -130,7 +131,11 @@ class View:
             dragging = False
         if dragging:
             self.timer = loop.call_later(REST, self.draw)
-        frame = self.lab.frame(dragging)
+        try:
+            frame = self.lab.frame(dragging)
+        except Exception as error:  # Jupyter would hide it, and the lab would seem stuck
+            self.overlay.value = markup.words("", markup.verdict(f"Stopped. {explain(error)}"))
+            raise
         verdict = markup.verdict(refusal) or frame.verdict
         self.backdrop.value = frame.backdrop
         panels = markup.row(self.lab.panels, frame.marks)

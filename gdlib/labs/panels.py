@@ -81,9 +81,9 @@ def history(
         Mark(Shape.DOTS, points[-1], colour, 9, rim=True),
     ]
     if points[-1, 1] > panel.y.high:
-        marks.append(Note("above the picture", 0.5))
+        marks.append(Note("above the picture", 0.9))
     if points[-1, 1] < panel.y.low:
-        marks.append(Note("below the picture", 0.5))
+        marks.append(Note("below the picture", 0.05))
     return marks
 
 
@@ -93,7 +93,7 @@ def cost_panel(steps: int, low: float, high: float, is_lowest: bool = False) -> 
     floor = 1e-7 * high if about_zero else -np.inf
     panel = Panel("the cost", StepAxis(steps), cost_axis(max(low, floor), high))
     if is_lowest:
-        name = "lowest cost (about 0)" if about_zero else "lowest cost"
+        name = "cost about 0" if about_zero else "lowest cost"
         panel.fixed.append(level_line(panel.x, max(low, floor), name))
 
     def paint(run: Run, step: int) -> Marks:

@@ -20,12 +20,13 @@ from ..training.run import Run, examine, with_advice
 from ..training.setup import Setup
 from .axes import LogAxis
 from .controls import Rate, Slider, run_length, whole_slider
-from .frame import Lab, Scene
+from .frame import Lab
 from .linear import in_units
 from .maps import cost_map, path_on
 from .marks import Mark, Panel, Shape, key
 from .panels import cost_at, cost_axis, history, level_line
 from .recipes import recipe
+from .scene import Scene
 
 STEPS = 2000
 FINISH = 1.05  # times the lowest cost

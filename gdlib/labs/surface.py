@@ -14,15 +14,17 @@ from ..training.rounding import count, listing, number
 from ..training.run import Run, examine
 from ..training.setup import Setup
 from .controls import Rate, run_length, weight_slider
-from .frame import Lab, Scene
+from .frame import Lab
 from .ground import heights_of, minima
 from .maps import cost_map, path_on, start_of, trail
 from .marks import Marks, Note, Panel, key
 from .own_code import advise_other_starts, attempt, limit_of, own, own_update, place_of_start
 from .panels import cost_at, cost_panel, weights_and_cost, without_dust
 from .recipes import recipe
+from .scene import Scene
 
-RUNNERS = [GOLD, PURPLE, FOREST, ORANGE, PINK, INK]  # they differ in lightness; none is blue
+RUNNERS = [ORANGE, PURPLE, FOREST, GOLD, PINK, INK]  # none is blue, as the map is
+USUAL = {"plain": GOLD, "momentum": PURPLE, "adam": FOREST}  # whichever others race
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -127,8 +129,12 @@ def runners(run: Run) -> list[Run]:
 def show_runners(ground: Panel, costs: Panel, names: list[str]) -> None:
     # Each runner is thinner than the one under it, so that a shared route hides none of them.
     sizes = np.geomspace(2.2, 0.75, len(names))
-    looks = list(zip(names, RUNNERS, sizes, strict=False))
-    ground.fixed[:0] = [key(name, colour=colour, size=2 * size) for name, colour, size in looks]
+    usual = [USUAL.get(str(name).lower()) for name in names]
+    spare = (colour for colour in RUNNERS if colour not in usual)
+    looks = list(zip(names, [colour or next(spare) for colour in usual], sizes, strict=True))
+    ground.fixed[:0] = [
+        key(str(name), colour=colour, size=2 * size) for name, colour, size in looks
+    ]
     paint_one = costs.paint
 
     def paint_paths(race: Run, step: int) -> Marks:
