@@ -106,7 +106,8 @@ def missing_among(cells: Iterable[str]) -> set[str]:
 
 def tidied(column: pd.Series) -> pd.Series:
     """The cells that are not missing, without the spaces round them."""
-    cells = column if infer_dtype(np.asarray(column), False) == "string" else column.dropna()
+    has_gaps = infer_dtype(np.asarray(column), skipna=False) != "string"  # quicker than isna
+    cells = column.dropna() if has_gaps else column
     text = "\0".join(["", *np.asarray(cells).tolist(), ""])  # one long text is quick to search
     spaces = [space for space in " \t\n\u00a0\u3000" if space in text]
     is_padded = any(f"{space}\0" in text or f"\0{space}" in text for space in spaces)

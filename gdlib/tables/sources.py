@@ -53,7 +53,8 @@ def encoding_of(data: bytes) -> str:
     # A table has few words to go by, and without this hint a lone ° or é passes for Chinese.
     has_foreign_word = re.search(rb"(?:[\x80-\xff].?){3}", data[:100_000])
     allowed = WESTERN + OTHER_SCRIPTS if has_foreign_word else WESTERN
-    found = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=2)
+    sample = data[:100_000] if data.isascii() else data  # the rest would tell it nothing
+    found = charset_normalizer.from_bytes(sample, cp_isolation=allowed, threshold=2)
     if not found:
         raise ValueError(
             "This file is not text, a workbook (.xlsx, .xls) or a .mat file. Save the table as "
