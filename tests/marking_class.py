@@ -145,6 +145,6 @@ def marked(site, files, scratch):
         desk.add(path, str(scratch / "dropped"))
     for number, job in enumerate(json.loads(desk.jobs())):
         marker = Marker(str(site))
-        for exercise in job["exercises"]:
-            desk.record(number, exercise, marker.mark(job["notebook"], exercise))
+        for lesson, exercise in job["exercises"]:
+            desk.record(number, exercise, marker.mark(job["cells"], lesson, exercise))
     return desk

@@ -5,6 +5,7 @@ import re
 import sys
 
 import pytest
+from copies import cell, edit, first_edition, save_as_colab, solve
 from marking_class import (
     CHECKS,
     IN_TURN,
@@ -19,8 +20,10 @@ from marking_class import (
     write_lessons,
     write_site,
 )
+from site_browser import whole_site
 
 import gdlib
+from gdlib.course.lessons import lessons
 from gdlib.course.marking.marks import Mark, Outcome
 from gdlib.course.marking.mistakes import commonest
 from gdlib.course.marking.statements import statements_in
@@ -36,23 +39,28 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture
-def book_of(site, tmp_path, monkeypatch):
-    """Mark files as a browser would, which has no pandas or matplotlib."""
-    monkeypatch.setitem(vars(gdlib), "load", gdlib.load)  # so that it is put back
+def as_in_a_browser(monkeypatch):
+    """No pandas or matplotlib. What marking changes in this Python is put back afterwards."""
+    monkeypatch.setitem(vars(gdlib), "load", gdlib.load)
+    monkeypatch.setitem(vars(gdlib), "check", gdlib.check)
     monkeypatch.setattr(sys, "path", list(sys.path))
-    for name in [name for name in sys.modules if name.startswith(("pandas", "matplotlib"))]:
-        monkeypatch.delitem(sys.modules, name)
-    for name in "pandas", "matplotlib":
-        monkeypatch.setitem(sys.modules, name, None)
-    yield lambda files: marked(site, files, tmp_path).book
+    for name in {"pandas", "matplotlib", *sys.modules}:
+        if name.partition(".")[0] in ("pandas", "matplotlib"):
+            monkeypatch.setitem(sys.modules, name, None)
+    yield
     sys.modules.pop("exercises", None)
+
+
+@pytest.fixture
+def book_of(site, tmp_path, as_in_a_browser):
+    return lambda files: marked(site, files, tmp_path).book
 
 
 @pytest.fixture
 def marks_of(book_of):
     def marks(cells, printed=""):
         book = book_of({"ana.ipynb": notebook(cells, printed)})
-        return book.rows[0].marks(book.lessons[0])
+        return book.marks(book.rows[0], book.lessons[0])
 
     return marks
 
@@ -266,7 +274,25 @@ def test_mistakes_come_commonest_first_and_name_nobody(book_of):
     assert (first.exercise, second.exercise) == (STEP, GRAMS)
     assert first.headline.startswith("3 of 5 ") and second.headline.startswith("1 of 5 ")
     assert "intercept = intercept - learning_rate * gradient(" in first.example
-    assert not re.search("(?i)ana|quill|zebedee|2041", first.example + first.advice + first.summary)
+    assert not re.search(
+        "(?i)ana|quill|zebedee|2041", first.example + first.advice + first.headline
+    )
+
+
+def test_a_name_in_an_errors_text_is_not_projected(book_of):
+    (mistake,) = commonest(
+        book_of({"Ana Quill.ipynb": notebook(body("raise ValueError('Quill')"))})
+    )
+    assert "raise ValueError" in mistake.example and "Quill" not in mistake.example + mistake.advice
+
+
+def test_an_unexplained_answer_is_listed_only_if_it_is_shared(book_of):
+    slopes = {"Ana": 77, "Bo": 77, "Cy": 91}
+    files = {
+        f"{name}.ipynb": notebook(with_fit(f"fitted_slope = {slopes[name]}")) for name in slopes
+    }
+    (mistake,) = commonest(book_of(files))
+    assert (mistake.count, mistake.example) == (2, "fitted_slope = 77")
 
 
 @pytest.mark.parametrize(
@@ -305,3 +331,40 @@ def test_a_mark_crosses_whole():
 def test_what_a_statement_does_with_names(source, reads, sets, alters):
     found = statements_in(source)[0]
     assert (found.reads, found.sets, found.alters) == (set(reads), set(sets), set(alters))
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    return whole_site(tmp_path_factory)
+
+
+@pytest.mark.parametrize("keeps_ids", [True, False], ids=["Jupyter", "new ids"])
+@pytest.mark.parametrize("is_old", [False, True], ids=["today's", "first edition"])
+def test_every_solution_of_the_course_is_right_and_every_starter_untried(
+    course, tmp_path, as_in_a_browser, is_old, keeps_ids
+):
+    files, exercises = {}, set()
+    for lesson in first_edition(tmp_path).values() if is_old else lessons():
+        copy = tmp_path / "copy.ipynb"
+        copy.write_bytes(lesson.read_bytes())
+        exercises |= set(re.findall(r'gdlib\.check\(\\"([\w-]+)', copy.read_text("utf-8")))
+        edit(copy, lambda cells: cells.append(cell("print('a cell of my own')")))
+        for learner in "idle", "keen":
+            if learner == "keen":
+                edit(copy, solve)
+            files[f"{learner}/{len(files)}.ipynb"] = as_saved(copy, keeps_ids)
+    book = marked(course, files, tmp_path).book
+    assert [row.name for row in book.rows] == ["idle", "keen"]
+    for row, outcome in zip(book.rows, [Outcome.NOT_TRIED, Outcome.RIGHT], strict=True):
+        marks = {name: mark for one in book.lessons for name, mark in book.marks(row, one).items()}
+        wanted = dict.fromkeys(exercises, outcome)
+        assert {name: mark.outcome for name, mark in marks.items()} == wanted
+        assert not any(mark.note for mark in marks.values())
+
+
+def as_saved(path, keeps_ids):
+    copy = path.with_stem("saved")
+    copy.write_bytes(path.read_bytes())
+    if not keeps_ids:
+        save_as_colab(copy, keeps_ids=False)
+    return copy.read_bytes()

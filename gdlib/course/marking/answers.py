@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from ..site.kept import Code, Value, global_names
-from .statements import DEFINITIONS, IMPORTS, Statement, statements_in
+from .statements import IMPORTS, Statement, statements_in
 from .syllabus import Lesson, Question
 from .uploads import Cell
 
@@ -51,7 +51,7 @@ class Attempt:
 
     expression: str
     steps: list[Step]
-    needed: set[Step]  # the rest are run only in case they change something in place
+    needed: set[Step]  # the rest are run just in case, and their errors do not count
     values: dict[Step, dict[str, bytes]]  # steps not to run, as the site has kept their results
     checked: bool  # does a check line ask for it?
 
@@ -160,7 +160,8 @@ class Notebook:
         attempts: dict[tuple, Attempt] = {}
         for version in self.versions(question):
             attempt = self.attempt(question, *version)
-            code = (attempt.expression, *(step.line for step in attempt.steps))
+            steps = [s for s in attempt.steps if not s.line.statement.only_defines]
+            code = (attempt.expression, frozenset(step.line for step in [*steps, *attempt.needed]))
             attempts.setdefault(code, attempt)
         return list(attempts.values())
 
@@ -179,6 +180,8 @@ class Notebook:
         steps = set(needed)
         for step in meddlers(flow, needed):
             steps |= {step} | required(step.sources, kept, values)
+        # A check may look up one of the lesson's classes or functions that the answer does not.
+        steps |= {step for step in flow.latest.values() if step.line.statement.only_defines}
         values = {step: names for step, names in values.items() if step not in steps}
         ordered = sorted(steps | values.keys(), key=lambda step: step.order)
         return Attempt(expression, ordered, needed, values, checked)
@@ -217,14 +220,11 @@ def meddlers(flow: Flow, needed: set[Step]) -> list[Step]:
     found, held = [], set[Step]()
     for step in flow.steps:
         line = step.line
-        if line.author is not Author.LEARNER or isinstance(line.statement.node, IMPORTS):
+        if line.author is not Author.LEARNER or line.statement.only_defines:
             continue
-        is_definition = isinstance(line.statement.node, DEFINITIONS)
-        if step in needed and not is_definition:
+        if step in needed:
             held.add(step)
-        elif is_definition or line.statement.checks or step.out_of_place:
-            continue
-        elif not held.isdisjoint(step.sources.values()):
+        elif not (line.statement.checks or step.out_of_place) and held & {*step.sources.values()}:
             found.append(step)
             held.add(step)
     return found

@@ -9,7 +9,7 @@ from . import exports, report
 from .gradebook import Gradebook, Paper, Row
 from .learners import Handed, learners_of
 from .marks import NOT_TRIED, Mark, Outcome
-from .syllabus import Lesson, lessons_in, read_syllabus
+from .syllabus import Lesson, lessons_in, moved_from, read_syllabus
 from .uploads import NOT_A_NOTEBOOK, Reader, Upload
 
 SECONDS = 20  # for one answer
@@ -44,7 +44,7 @@ def gather(uploads: list[Upload], syllabus: list[Lesson]) -> Gradebook:
         if all(found_lesson in row.papers for row in rows):
             rows.append(Row(f"{names[file]} (file {len(rows) + 1})"))
         row = next(row for row in rows if found_lesson not in row.papers)
-        row.papers[found_lesson] = Paper(upload, found_lesson)
+        row.papers[found_lesson] = Paper(upload)
         if row is not rows[0]:
             row.papers[found_lesson].has_twin = rows[0].papers[found_lesson].has_twin = True
 
@@ -71,18 +71,19 @@ class Desk:
 
     def jobs(self) -> str:
         """What to give each worker. A lesson that is just as it was handed out needs none."""
-        self.book = gather(self.uploads, read_syllabus(Path(self.site)))
+        syllabus = read_syllabus(Path(self.site))
+        self.book = gather(self.uploads, syllabus)
         self.waiting: list[Paper] = []
         jobs = []
-        for paper in (paper for row in self.book.rows for paper in row.papers.values()):
-            cells, lesson = paper.upload.cells, paper.lesson
-            names = [question.name for question in lesson.questions]
+        for lesson, paper in (pair for row in self.book.rows for pair in row.papers.items()):
+            cells, homes = paper.upload.cells, {q.name: lesson for q in lesson.questions}
             if [cell.source for cell in cells] == [cell.source for cell in lesson.cells]:
-                paper.marks = dict.fromkeys(names, NOT_TRIED)
-            else:
-                self.waiting.append(paper)
-                notebook = json.dumps({"lesson": lesson.name, "cells": cells})
-                jobs.append({"notebook": notebook, "exercises": names, "seconds": SECONDS})
+                paper.marks = dict.fromkeys(homes, NOT_TRIED)
+                continue
+            homes |= moved_from(cells, syllabus)
+            exercises = [[home.name, exercise] for exercise, home in homes.items()]
+            jobs.append({"cells": json.dumps(cells), "exercises": exercises, "seconds": SECONDS})
+            self.waiting.append(paper)
         return json.dumps(jobs)
 
     def record(self, job: int, exercise: str, reply: str) -> None:
@@ -102,4 +103,4 @@ class Desk:
             return exports.gradebook_csv(self.book)
         if what == "zip":
             return exports.feedback_zip(self.book)
-        return exports.feedback(self.book.rows[int(what)])
+        return exports.feedback(self.book, self.book.rows[int(what)])

@@ -20,18 +20,21 @@ def as_file(text: str) -> bytes:
 def gradebook_csv(book: Gradebook) -> bytes:
     head = ["learner", "right", "out of", "could not run"]
     for lesson in book.lessons:
-        head += [f"{lesson.name}: right", *(f"{lesson.name}: {q.name}" for q in lesson.questions)]
+        head += [
+            f"{lesson.name}: right",
+            *(f"{lesson.name}: {name}" for name in book.exercises[lesson]),
+        ]
     table: list[list] = [[*head, "files", "notes"]]
     for row in book.rows:
-        counts = row.counts(book.lessons)
+        counts = book.counts(row)
         # No total at all is safer than a 0 for someone whose only file could not be read.
         right = counts[Outcome.RIGHT] if row.papers else ""
         cells = [row.name, right, book.out_of, counts[Outcome.COULD_NOT_RUN]]
         for lesson in book.lessons:
-            cells.append(row.counts([lesson])[Outcome.RIGHT] if lesson in row.papers else "")
-            cells += [mark.outcome.value for mark in row.marks(lesson).values()]
+            cells.append(book.counts(row, lesson)[Outcome.RIGHT] if lesson in row.papers else "")
+            cells += [mark.outcome.value for mark in book.marks(row, lesson).values()]
         paths = [upload.path for upload in [*(p.upload for p in row.papers.values()), *row.unread]]
-        notes = [f"{query.exercise or query.path}: {query.reason}" for query in row.queries()]
+        notes = [f"{query.exercise or query.path}: {query.reason}" for query in book.queries(row)]
         table.append([*cells, " | ".join(paths), " | ".join(notes).replace("\n", " ")])
     file = StringIO()
     csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(
@@ -41,12 +44,12 @@ def gradebook_csv(book: Gradebook) -> bytes:
     return as_file(file.getvalue())
 
 
-def feedback(row: Row) -> bytes:
+def feedback(book: Gradebook, row: Row) -> bytes:
     """Plain text, which opens anywhere and can hold nothing but text."""
     parts = [f"Feedback for {row.name}"]
     parts += [f"{upload.path} was not marked. {upload.problem}" for upload in row.unread]
     for lesson in row.papers:
-        counts, marks = row.counts([lesson]), row.marks(lesson)
+        counts, marks = book.counts(row, lesson), book.marks(row, lesson)
         parts.append(f"{lesson.title}\n{counts[Outcome.RIGHT]} of {len(marks)} right")
         for name, mark in marks.items():
             parts.append(f"{name}: {mark.outcome.value}")
@@ -70,5 +73,5 @@ def feedback_zip(book: Gradebook) -> bytes:
     file = BytesIO()
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         for name, row in zip(file_names(book), book.rows, strict=True):
-            archive.writestr(name, feedback(row))
+            archive.writestr(name, feedback(book, row))
     return file.getvalue()

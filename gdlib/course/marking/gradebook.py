@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from .marks import Mark, Outcome
@@ -17,9 +18,22 @@ class Paper:
     """One learner's copy of one lesson."""
 
     upload: Upload
-    lesson: Lesson
     marks: dict[str, Mark] = field(default_factory=dict)  # by exercise
     has_twin: bool = False
+
+
+@dataclass
+class Row:
+    name: str
+    papers: dict[Lesson, Paper] = field(default_factory=dict)
+    unread: list[Upload] = field(default_factory=list)
+
+    def mark(self, lesson: Lesson, exercise: str) -> Mark:
+        if lesson in self.papers:
+            return self.papers[lesson].marks.get(exercise, Mark(Outcome.NOT_HANDED_IN))
+        if self.unread:  # the lesson may be in that file
+            return Mark(Outcome.COULD_NOT_RUN, self.unread[0].problem)
+        return Mark(Outcome.NOT_HANDED_IN)
 
 
 class Query(NamedTuple):
@@ -31,47 +45,56 @@ class Query(NamedTuple):
 
 
 @dataclass
-class Row:
-    name: str
-    papers: dict[Lesson, Paper] = field(default_factory=dict)
-    unread: list[Upload] = field(default_factory=list)
-
-    def marks(self, lesson: Lesson) -> dict[str, Mark]:
-        names = [question.name for question in lesson.questions]
-        if lesson in self.papers:
-            return {name: self.papers[lesson].marks[name] for name in names}
-        if self.unread:  # the lesson may be in that file
-            return dict.fromkeys(names, Mark(Outcome.COULD_NOT_RUN, self.unread[0].problem))
-        return dict.fromkeys(names, Mark(Outcome.NOT_HANDED_IN))
-
-    def counts(self, lessons: list[Lesson]) -> Counter[Outcome]:
-        return Counter(mark.outcome for lesson in lessons for mark in self.marks(lesson).values())
-
-    def queries(self) -> Iterator[Query]:
-        for upload in self.unread:
-            yield Query(upload.path, "", upload.problem)
-        for paper in self.papers.values():
-            if paper.has_twin:
-                yield Query(paper.upload.path, "", TWINS)
-            for name, mark in self.marks(paper.lesson).items():
-                unmarked = mark.outcome in (Outcome.COULD_NOT_RUN, Outcome.NOT_FOUND)
-                if unmarked or mark.note:
-                    reason = [
-                        f"{mark.outcome.value.capitalize()}.",
-                        mark.message if unmarked else "",
-                        mark.note,
-                    ]
-                    yield Query(paper.upload.path, name, " ".join(filter(None, reason)))
-
-
-@dataclass
 class Gradebook:
+    """Ask it nothing until every paper has its marks."""
+
     lessons: list[Lesson]  # those that anyone handed in
     rows: list[Row]
 
     def papers(self, lesson: Lesson) -> list[Paper]:
         return [row.papers[lesson] for row in self.rows if lesson in row.papers]
 
+    def column(self, lesson: Lesson, exercise: str) -> list[Mark]:
+        return [paper.marks[exercise] for paper in self.papers(lesson) if exercise in paper.marks]
+
+    def was_set(self, lesson: Lesson, exercise: str) -> bool:
+        """If several hand a lesson in and all lack an exercise, it was not in their edition."""
+        outcomes = [mark.outcome for mark in self.column(lesson, exercise)]
+        return len(outcomes) == 1 or set(outcomes) != {Outcome.NOT_FOUND}
+
+    @cached_property
+    def exercises(self) -> dict[Lesson, list[str]]:
+        found = {}
+        for lesson in self.lessons:
+            names = dict.fromkeys(name for paper in self.papers(lesson) for name in paper.marks)
+            found[lesson] = [name for name in names if self.was_set(lesson, name)]
+        return found
+
+    @property
+    def left_out(self) -> list[str]:
+        pairs = [(lesson, q.name) for lesson in self.lessons for q in lesson.questions]
+        return [name for lesson, name in pairs if name not in self.exercises[lesson]]
+
     @property
     def out_of(self) -> int:
-        return sum(len(lesson.questions) for lesson in self.lessons)
+        return sum(map(len, self.exercises.values()))
+
+    def marks(self, row: Row, lesson: Lesson) -> dict[str, Mark]:
+        return {name: row.mark(lesson, name) for name in self.exercises[lesson]}
+
+    def counts(self, row: Row, only: Lesson | None = None) -> Counter[Outcome]:
+        lessons = [only] if only else self.lessons
+        return Counter(mark.outcome for one in lessons for mark in self.marks(row, one).values())
+
+    def queries(self, row: Row) -> Iterator[Query]:
+        for upload in row.unread:
+            yield Query(upload.path, "", upload.problem)
+        for lesson, paper in row.papers.items():
+            if paper.has_twin:
+                yield Query(paper.upload.path, "", TWINS)
+            for name, mark in self.marks(row, lesson).items():
+                is_unmarked = mark.outcome in (Outcome.COULD_NOT_RUN, Outcome.NOT_FOUND)
+                reasons = [mark.message, mark.note] if is_unmarked else [mark.note]
+                if reason := " ".join(reasons).strip():
+                    outcome = mark.outcome.value.capitalize()
+                    yield Query(paper.upload.path, name, f"{outcome}. {reason}")

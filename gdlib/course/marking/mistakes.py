@@ -6,6 +6,7 @@ import keyword
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -26,35 +27,38 @@ class Mistake:
     lesson: Lesson
     exercise: str
     count: int
-    out_of: int  # those who handed in the lesson
-    summary: str
-    advice: str
+    headline: str
     example: str
+    advice: str
 
-    @property
-    def headline(self) -> str:
-        return f"{self.count} of {self.out_of} {self.summary}"
+
+@cache
+def vocabulary(lesson: Lesson) -> tuple[set[str], set[str]]:
+    """The names in a lesson's code, and the words in all its text."""
+    code = "\n".join(cell.source for cell in lesson.cells)
+    text = " ".join("".join(cell["source"]) for cell in json.loads(lesson.notebook)["cells"])
+    # A word that the lesson only ever capitalizes, such as Adam, may be someone's name.
+    words = {word for word in WORD.findall(text) if word.islower()}
+    return PYTHON | set(re.findall(r"\w+", code)), words
 
 
 class Disguise:
     """Keeps the words that the lesson or Python uses and replaces the rest, which may be names."""
 
-    def __init__(self, lesson: Lesson, names: set[str]) -> None:
-        self.code = "\n".join(cell.source for cell in lesson.cells)
-        self.known = PYTHON | set(re.findall(r"\w+", self.code))
-        text = " ".join("".join(cell["source"]) for cell in json.loads(lesson.notebook)["cells"])
-        # A word that the lesson only ever capitalizes, such as Adam, may be someone's name.
-        self.words = {word for word in WORD.findall(text) if word.islower()} - names
+    def __init__(self, known: set[str], words: set[str], names: set[str]) -> None:
+        self.known, self.words, self.names = known, words - names, names - words
         self.replaced: dict[str, str] = {}
+
+    def is_plain(self, text: str) -> bool:
+        words = re.findall(r"[^\W\d_]{2,}|\d{3,}", text.lower())
+        return self.words.issuperset(words)
 
     def token(self, found: re.Match) -> str:
         if found["note"]:
             return ""
         if found["text"]:
-            return found[0] if f'"{found[0][1:-1]}"' in self.code else "'…'"
-        words = re.findall(r"[^\W\d_]+", found[0].lower())
-        is_plain = all(len(word) == 1 or word in self.words for word in words)
-        if found[0] in self.known or (is_plain and not re.search(r"\d{3}", found[0])):
+            return found[0] if self.is_plain(found[0]) else "'…'"
+        if found[0] in self.known or self.is_plain(found[0]):
             return found[0]
         return self.replaced.setdefault(found[0], f"name_{len(self.replaced) + 1}")
 
@@ -63,8 +67,12 @@ class Disguise:
         return "\n".join(lines if len(lines) <= MOST_LINES else ["…", *lines[1 - MOST_LINES :]])
 
     def of_message(self, message: str) -> str:
-        """A check quotes the learner's code in backticks."""
-        return re.sub("`([^`]*)`", lambda code: f"`{self.of_code(code[1]).strip()}`", message)
+        """A check quotes the learner's code in backticks, and may repeat an error's text."""
+        message = re.sub("`([^`]*)`", lambda code: f"`{self.of_code(code[1]).strip()}`", message)
+        return re.sub(r"[^\W\d_]{3,}", lambda word: self.unnamed(word[0]), message)
+
+    def unnamed(self, word: str) -> str:
+        return "…" if word.lower() in self.names else word
 
 
 def typical(marks: list[Mark]) -> Mark:
@@ -74,22 +82,26 @@ def typical(marks: list[Mark]) -> Mark:
 
 
 def commonest(book: Gradebook) -> list[Mistake]:
-    """Wrong answers whose cause was found, most frequent first."""
+    """Most frequent first."""
     names = {word for row in book.rows for word in WORD.findall(row.name.lower())}
     mistakes = []
-    for lesson in book.lessons:
-        papers, alike = book.papers(lesson), defaultdict(list)
-        for question in lesson.questions:
-            for mark in (paper.marks[question.name] for paper in papers):
-                if mark.outcome is Outcome.WRONG and mark.slip != UNEXPLAINED:
-                    alike[question.name, phrase(mark.slip) or mark.slip].append(mark)
-        for (exercise, _), marks in alike.items():
-            mark, disguise = typical(marks), Disguise(lesson, names)
-            example, advice = disguise.of_code(mark.code), disguise.of_message(mark.message)
-            summary = phrase(mark.slip) or (
-                "made the same mistake" if marks[1:] else "made this mistake"
-            )
-            mistakes.append(
-                Mistake(lesson, exercise, len(marks), len(papers), summary, advice, example)
-            )
+    for lesson, exercises in book.exercises.items():
+        for exercise in exercises:
+            column = book.column(lesson, exercise)
+            for marks in alike(column):
+                mark, disguise = typical(marks), Disguise(*vocabulary(lesson), names)
+                did = phrase(mark.slip) or "made this mistake"
+                headline = f"{len(marks)} of {len(column)} {did}."
+                example, advice = disguise.of_code(mark.code), disguise.of_message(mark.message)
+                mistakes.append(Mistake(lesson, exercise, len(marks), headline, example, advice))
     return sorted(mistakes, key=lambda mistake: -mistake.count)
+
+
+def alike(marks: list[Mark]) -> list[list[Mark]]:
+    """The wrong answers by cause. With no cause found, equal results get equal messages."""
+    groups = defaultdict(list)
+    for mark in marks:
+        if mark.outcome is Outcome.WRONG:
+            cause = phrase(mark.slip) or mark.slip
+            groups[mark.message if mark.slip == UNEXPLAINED else cause].append(mark)
+    return [group for group in groups.values() if group[1:] or group[0].slip != UNEXPLAINED]

@@ -58,7 +58,7 @@ def headings(names: Iterable[object]) -> list[Html]:
 
 def mistake_card(mistake: Mistake) -> Html:
     place = tag("p", tag("code", mistake.exercise), f" in {mistake.lesson.title}", class_="place")
-    headline = tag("h3", f"{mistake.headline}.")
+    headline = tag("h3", mistake.headline)
     return tag("article", headline, place, listing(mistake.example), prose(mistake.advice))
 
 
@@ -67,7 +67,7 @@ def mistakes_section(book: Gradebook) -> Html:
     first, rest = cards[:FIRST_MISTAKES], cards[FIRST_MISTAKES:]
     if rest:
         first.append(tag("details", tag("summary", counted(len(rest), "more mistake")), *rest))
-    wrong = sum(row.counts(book.lessons)[Outcome.WRONG] for row in book.rows)
+    wrong = sum(book.counts(row)[Outcome.WRONG] for row in book.rows)
     none = "No cause was found for the wrong answers." if wrong else "No answer was marked wrong."
     project = tag("button", "Project these", type="button", class_="button", id="project")
     return tag(
@@ -85,29 +85,28 @@ def sign(outcome: Outcome) -> Html:
 
 def table_row(book: Gradebook, number: int, row: Row) -> Html:
     name = tag("th", tag("a", tag("bdi", row.name), href=f"#learner-{number}"), scope="row")
-    right = row.counts(book.lessons)[Outcome.RIGHT] if row.papers else ""
-    marks = [mark for lesson in book.lessons for mark in row.marks(lesson).values()]
+    right = book.counts(row)[Outcome.RIGHT] if row.papers else ""
+    marks = [mark for lesson in book.lessons for mark in book.marks(row, lesson).values()]
     return tag("tr", name, tag("td", right), *(tag("td", sign(mark.outcome)) for mark in marks))
 
 
-def marks_section(book: Gradebook) -> Html:
-    lessons = [lesson for lesson in book.lessons if lesson.questions]
-    corner = [
-        tag("th", text, scope="col", rowspan=2) for text in ("Learner", f"Right, of {book.out_of}")
-    ]
-    titles = [tag("th", one.title, scope="colgroup", colspan=len(one.questions)) for one in lessons]
-    names = [tag("span", question.name) for lesson in lessons for question in lesson.questions]
-    head = tag(
-        "thead", tag("tr", *corner, *titles), tag("tr", *headings(names), class_="exercises")
-    )
+def marks_table(book: Gradebook) -> Html:
+    columns = [(lesson, name) for lesson, names in book.exercises.items() for name in names]
+    top = [tag("th", text, scope="col", rowspan=2) for text in ("Learner", f"Of {book.out_of}")]
+    for lesson, names in book.exercises.items():
+        if names:
+            top.append(tag("th", lesson.title, scope="colgroup", colspan=len(names)))
+    second = headings(tag("span", name) for _, name in columns)
+    head = tag("thead", tag("tr", *top), tag("tr", *second, class_="exercises"))
     body = tag("tbody", *(table_row(book, number, row) for number, row in enumerate(book.rows)))
-    rights = [
-        sum(paper.marks[question.name].outcome is Outcome.RIGHT for paper in book.papers(lesson))
-        for lesson in lessons
-        for question in lesson.questions
-    ]
+    rights = [sum(m.outcome is Outcome.RIGHT for m in book.column(*column)) for column in columns]
     totals = [tag("td", count) for count in [sum(rights), *rights]]
     foot = tag("tfoot", tag("tr", tag("th", "Right", scope="row"), *totals))
+    return scrolling("Learners by exercises", head, body, foot)
+
+
+def marks_section(book: Gradebook) -> Html:
+    left_out = f"No notebook has {', '.join(book.left_out)}, so the totals leave that out."
     key = [tag("span", tag("span", sign(o), aria_hidden="true"), f" {o.value}") for o in Outcome]
     return tag(
         "section",
@@ -119,7 +118,8 @@ def marks_section(book: Gradebook) -> Html:
             class_="buttons",
         ),
         tag("p", *key, class_="key"),
-        scrolling("Learners by exercises", head, body, foot),
+        marks_table(book),
+        tag("p", left_out, class_="place") if book.left_out else "",
         id="marks",
     )
 
@@ -138,7 +138,7 @@ def queries_section(book: Gradebook) -> Html:
             tag("td", prose(query.reason)),
         )
         for row in book.rows
-        for query in row.queries()
+        for query in book.queries(row)
     ]
     if not rows:
         return Html()
@@ -153,11 +153,11 @@ def answer_item(name: str, mark: Mark) -> Html:
     return tag("li", title, listing(mark.code), said)
 
 
-def learner_details(number: int, row: Row, file_name: str) -> Html:
+def learner_details(book: Gradebook, number: int, row: Row, file_name: str) -> Html:
     parts = [tag("p", save("Save this feedback", number, file_name), id=f"learner-{number}")]
     parts += [tag("p", f"{upload.path}: {upload.problem}") for upload in row.unread]
     for lesson, paper in row.papers.items():
-        answers = [answer_item(name, mark) for name, mark in row.marks(lesson).items()]
+        answers = [answer_item(name, mark) for name, mark in book.marks(row, lesson).items()]
         parts += [tag("h3", lesson.title), tag("p", paper.upload.path, class_="place")]
         parts.append(tag("ul", *answers))
     return tag("details", tag("summary", tag("bdi", row.name)), *parts)
@@ -176,6 +176,6 @@ def page(book: Gradebook) -> str:
     if not book.lessons:
         return queries_section(book)
     names = file_names(book)
-    learners = [learner_details(n, row, names[n]) for n, row in enumerate(book.rows)]
+    learners = [learner_details(book, n, row, names[n]) for n, row in enumerate(book.rows)]
     feedback = tag("section", tag("h2", "Feedback for each learner"), *learners, id="feedback")
     return mistakes_section(book) + marks_section(book) + queries_section(book) + feedback

@@ -8,7 +8,7 @@ import os
 import pickle
 import re
 from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from types import ModuleType
@@ -104,11 +104,12 @@ class Run:
         if values := self.attempt.values.get(step):
             self.names |= {name: pickle.loads(data) for name, data in values.items()}
             return
+        is_needed = step in self.attempt.needed
         try:
-            file = self.own if is_own(step, self.question) else self.others
+            file = self.own if is_needed and is_own(step, self.question) else self.others
             self.execute(step.line.statement.text, file)
         except BaseException as error:  # as in a notebook, it stops no other cell
-            if step in self.attempt.needed and self.error is None:
+            if is_needed and self.error is None:
                 self.error = error
 
     def feedback(self, exercise: Any) -> Feedback:
@@ -149,7 +150,9 @@ class Run:
 
     def has_gap(self) -> bool:
         """Is a ... left in this exercise's own code?"""
-        steps = [step for step in self.attempt.steps if step.line.question in (self.question, None)]
+        steps = [
+            step for step in self.attempt.needed if step.line.question in (self.question, None)
+        ]
         nodes = [step.line.statement.node for step in steps]
         parts = [part for node in nodes if node for part in ast.walk(node)]
         gaps = (isinstance(part, ast.Constant) and untried(part.value) for part in parts)
@@ -160,7 +163,7 @@ def is_begun(attempt: Attempt, question: Question, notebook: Notebook) -> bool:
     if not attempt.expression.isidentifier():  # the answer is typed into the check line
         return True
     typed = [step.line for step in attempt.needed if step.line.author is not Author.LESSON]
-    if not attempt.steps:  # nothing sets the name, but there may be work in the cell
+    if not attempt.needed:  # nothing sets the name, but there may be work in the cell
         typed = [line for line in notebook.lines if line.author is Author.LEARNER]
         return any(line.question is question and not line.statement.checks for line in typed)
     return any(
@@ -192,7 +195,7 @@ def code_of(attempt: Attempt, question: Question) -> str:
 
 
 def note_on(attempt: Attempt, notebook: Notebook) -> str:
-    strays = [step for step in attempt.steps if step.out_of_place]
+    strays = [step for step in [*attempt.needed, *attempt.values] if step.out_of_place]
     notes = [] if attempt.checked else ["No check line asks for this version of the answer."]
     if any(step.line in notebook.original for step in strays):
         notes.append("A cell that it needs was deleted, so the lesson's was used.")
@@ -223,14 +226,14 @@ class Marker:
     """What the page asks of a learner's worker. It takes and gives JSON."""
 
     site: str
-    notebook: Notebook | None = None
+    notebooks: dict[str, Notebook] = field(default_factory=dict)  # one file, as each lesson sees it
 
-    def mark(self, job: str, exercise: str) -> str:
-        if self.notebook is None:
-            wanted = json.loads(job)
-            lesson = Lesson(Path(self.site), wanted["lesson"])
-            lesson.kept.replace_load()
-            self.notebook = Notebook([Cell(*cell) for cell in wanted["cells"]], lesson)
-        question = next(q for q in self.notebook.lesson.questions if q.name == exercise)
+    def mark(self, cells: str, lesson: str, exercise: str) -> str:
+        if lesson not in self.notebooks:
+            given = [Cell(*cell) for cell in json.loads(cells)]
+            self.notebooks[lesson] = Notebook(given, Lesson(Path(self.site), lesson))
+        notebook = self.notebooks[lesson]
+        notebook.lesson.kept.replace_load()
+        question = next(q for q in notebook.lesson.questions if q.name == exercise)
         with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere), redirect_stderr(nowhere):
-            return mark_answer(self.notebook, question).to_json()
+            return mark_answer(notebook, question).to_json()

@@ -34,6 +34,7 @@ class Statement:
     def __post_init__(self) -> None:
         self.plain = ast.unparse(self.node) if self.node else self.text  # no comments or layout
         self.uses = self.reads | self.later
+        self.only_defines = isinstance(self.node, (*DEFINITIONS, *IMPORTS))
 
 
 def parse(source: str) -> tuple[ast.Module | None, str]:

@@ -71,21 +71,31 @@ def signs_in(cells: list[Cell]) -> set[str]:
 
 def lessons_in(cells: list[Cell], syllabus: list[Lesson]) -> list[Lesson]:
     """The lesson most like these cells, whatever the file is called, and any pasted in with it."""
-    code = "\n".join(cell.source for cell in cells)
-    signs = signs_in(cells)
-    named = {*CHECKED.findall(code), *re.findall(r"^def (\w+)", code, re.MULTILINE)}
-
-    def answered(lesson: Lesson) -> set[str]:
-        return {q.key for q in lesson.questions if q.key in named or q.answer in named}
-
-    def likeness(lesson: Lesson) -> int:
-        return len(signs & lesson.signs) + 3 * len(answered(lesson))
-
-    likest = max(syllabus, key=likeness)
-    if likeness(likest) < 3:
-        return []
-    return [
-        lesson
+    signs, named = signs_in(cells), named_in(cells)
+    answered = {
+        lesson: {q.key for q in lesson.questions if q.key in named or q.answer in named}
         for lesson in syllabus
-        if lesson is likest or len(answered(lesson) - answered(likest)) >= 2
-    ]
+    }
+    likeness = {one: len(signs & one.signs) + 3 * len(answered[one]) for one in syllabus}
+    likest = max(syllabus, key=likeness.__getitem__)
+    if likeness[likest] < 3:
+        return []
+    return [one for one in syllabus if one is likest or len(answered[one] - answered[likest]) > 1]
+
+
+def named_in(cells: list[Cell]) -> set[str]:
+    """The exercises that they check, and the functions that they define."""
+    code = "\n".join(cell.source for cell in cells)
+    return {*CHECKED.findall(code), *re.findall(r"^def (\w+)", code, re.MULTILINE)}
+
+
+def moved_from(cells: list[Cell], syllabus: list[Lesson]) -> dict[str, Lesson]:
+    """Exercises in an older copy that are now in another lesson, each with that lesson."""
+    named, own = named_in(cells), lessons_in(cells, syllabus)
+    named -= {question.key for lesson in own for question in lesson.questions}
+    return {
+        question.name: lesson
+        for lesson in syllabus
+        for question in lesson.questions
+        if {question.key, question.answer} <= named
+    }

@@ -44,11 +44,11 @@ export class Marking {
   }
 
   // An answer that does not come back costs its worker, and the next answer gets a new one.
-  async #markNotebook(number, { notebook, exercises, seconds }) {
+  async #markNotebook(number, { cells, exercises, seconds }) {
     let sandbox;
-    for (const exercise of exercises) {
+    for (const [lesson, exercise] of exercises) {
       sandbox ??= await this.#start("marker");
-      let reply = await sandbox.call("mark", [notebook, exercise], seconds).catch(() => "");
+      let reply = await sandbox.call("mark", [cells, lesson, exercise], seconds).catch(() => "");
       if (typeof reply !== "string" || reply.length > LONGEST_REPLY) reply = "";
       if (!reply) sandbox = sandbox.close();
       await this.#tell("record", [number, exercise, reply]);
