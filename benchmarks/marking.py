@@ -38,21 +38,22 @@ def as_cell(name, answer):
     return f'{answer}\n\ngdlib.check("{name}", {task.answer})'
 
 
-def handed_in(lesson, rng):
+def handed_in(lesson, rng, planted):
     """A learner's notebook, with the lesson's saved pictures in it."""
     notebook = read(lesson)
     solve(notebook["cells"])
     for name, task in TASKS.items():
         if task.lesson.name == lesson.name and WRONG[name] and rng.random() < 0.25:
             notebook["cells"][task.place]["source"] = as_cell(name, rng.choice(WRONG[name][:6]))
+            planted.append(name)
     return as_bytes(notebook)
 
 
-def class_of(chosen):
+def class_of(chosen, planted):
     rng = random.Random(0)
     return zipped(
         {
-            f"Learner {number + 1}/{lesson.name}": handed_in(lesson, rng)
+            f"Learner {number + 1}/{lesson.name}": handed_in(lesson, rng, planted)
             for number, lesson in enumerate(islice(cycle(chosen), NOTEBOOKS))
         }
     )
@@ -71,13 +72,19 @@ def timed(page, address, file):
 
 def main(site, scratch):
     classes = {"Lesson 02": lessons()[2:3], "Every lesson in turn": lessons()}
-    print(f"| {NOTEBOOKS} notebooks of | Zip, MB | Seconds | Right | Wrong | Could not run |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print(
+        f"| {NOTEBOOKS} notebooks of | Zip, MB | Planted | Seconds | Right | Wrong | Could not run |"
+    )
+    print("|---|--:|--:|--:|--:|--:|--:|")
     with served(site) as root, chromium() as browser:
         for name, chosen in classes.items():
-            size = (scratch / "class.zip").write_bytes(class_of(chosen))
+            planted = []
+            size = (scratch / "class.zip").write_bytes(class_of(chosen, planted))
             results = timed(browser.new_page(), f"{root}mark.html", scratch / "class.zip")
-            print(f"| {name} | {size / 1e6:.0f} | {' | '.join(results)} |", flush=True)
+            print(
+                f"| {name} | {size / 1e6:.0f} | {len(planted)} | {' | '.join(results)} |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

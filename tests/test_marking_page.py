@@ -1,6 +1,7 @@
 """The page itself, in Chromium: a made-up class, and the walls of the sandbox."""
 
 import csv
+import json
 import socketserver
 from contextlib import contextmanager
 from io import StringIO
@@ -17,7 +18,7 @@ from marking_class import (
     write_lessons,
     zipped,
 )
-from site_browser import PATIENCE, chromium, require, serious_violations, served
+from site_browser import PATIENCE, chromium, firefox, require, serious_violations, served
 
 from gdlib.course.marking.desk import SECONDS
 from gdlib.course.site.build import MARKING, build
@@ -302,11 +303,26 @@ PLAIN = """([script, files]) => new Promise((done) => {
   line.port1.postMessage({ files }, [reply.port2]);
   reply.port1.onmessage = ({ data }) => done(data.result);
 })"""
+DROP = """async (name, text) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], name));
+  document.ondrop({ dataTransfer, preventDefault() {} });
+  while (!document.querySelector("#working").hidden) await new Promise((go) => setTimeout(go, 100));
+  return document.querySelector("#marks tbody, body:not(:has(#marks)) #status").textContent;
+}"""
 STORE_AND_BROADCAST = """new Promise((stored) => {
   const channel = new BroadcastChannel("marks");
   setInterval(() => channel.postMessage("a mark"), 20);
   indexedDB.open("answers").onsuccess = () => stored();
 })"""
+
+
+def test_in_firefox_too_a_notebook_is_marked_and_reaches_nothing(root, tmp_path):
+    with listening() as elsewhere, firefox(f"{root}mark.html", tmp_path) as evaluate:
+        cells = answered(grams=CALLS_OUT.replace("ADDRESS", elsewhere.address), step=IN_TURN)
+        dropped = json.dumps(["Ana.ipynb", notebook(cells).decode()])
+        assert evaluate(f"({DROP})(...{dropped})") == "Ana3✓✓✗✓"
+        assert elsewhere.heard == []
 
 
 def test_a_sandbox_reaches_nothing_that_a_plain_worker_does(browser):

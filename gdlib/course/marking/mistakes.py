@@ -19,6 +19,7 @@ from .syllabus import Lesson
 UNEXPLAINED = "unexplained"
 MOST_LINES = 16  # of an example
 PYTHON = {*keyword.kwlist, *dir(builtins), *dir(list), *dir(np), *dir(np.ndarray)}
+SHORTHAND = "avg diff dev err errors grad grads idx num pred preds res resid temp tmp total val"
 TOKEN = re.compile(r"""(?P<text>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|\b[^\W\d]\w*|(?P<note>#.*)""")
 
 
@@ -39,7 +40,7 @@ def vocabulary(lesson: Lesson) -> tuple[set[str], set[str]]:
     text = " ".join("".join(cell["source"]) for cell in json.loads(lesson.notebook)["cells"])
     # A word that the lesson only ever capitalizes, such as Adam, may be someone's name.
     words = {word for word in WORD.findall(text) if word.islower()}
-    return PYTHON | set(re.findall(r"\w+", code)), words
+    return PYTHON | set(re.findall(r"\w+", code)), words | set(SHORTHAND.split())
 
 
 class Disguise:
@@ -51,7 +52,9 @@ class Disguise:
 
     def is_plain(self, text: str) -> bool:
         words = re.findall(r"[^\W\d_]{2,}|\d{3,}", text.lower())
-        return self.words.issuperset(words)
+        return all(
+            word in self.words or (len(word) == 2 and word not in self.names) for word in words
+        )
 
     def token(self, found: re.Match) -> str:
         if found["note"]:

@@ -92,7 +92,7 @@ def table_row(book: Gradebook, number: int, row: Row) -> Html:
 
 def marks_table(book: Gradebook) -> Html:
     columns = [(lesson, name) for lesson, names in book.exercises.items() for name in names]
-    top = [tag("th", text, scope="col", rowspan=2) for text in ("Learner", f"Of {book.out_of}")]
+    top = [tag("th", text, scope="col", rowspan=2) for text in ("Learner", f"Out of {book.out_of}")]
     for lesson, names in book.exercises.items():
         if names:
             top.append(tag("th", lesson.title, scope="colgroup", colspan=len(names)))
