@@ -177,8 +177,9 @@ def compared(training: Array, validation: Array, reachable: float) -> str:
             f"Underfitting. It misses even the training rows by {ours}, and the validation rows "
             f"by {theirs}. A fit to all the rows on offer gets {possible}."
         )
+    word = "Overfitting" if validation[-1] > 2 * training[-1] else "Falling short"
     return (
-        f"Falling short. It misses the training rows by {ours}, but the validation rows by "
+        f"{word}. It misses the training rows by {ours}, but the validation rows by "
         f"{theirs}. A fit to all the rows on offer gets {possible}."
     )
 
