@@ -14,7 +14,8 @@ from .examples import constant_factor, counterexample, missing_end, what_is_righ
 from .exercise import Exercise
 from .exercises import EXERCISES
 from .feedback import NOT_TRIED, RIGHT, Fault, Feedback, of_error, untried, wrong
-from .pointing import pointer
+from .nearness import row_count
+from .pointing import MORE, pointer
 from .results import as_numbers
 from .search import repair
 from .source import Program, file_of
@@ -25,6 +26,7 @@ from .values import check_value
 PLAIN_ERRORS = """
     caret number-called array-called square-call not-called no-such-method name-never-set
     no-first-value missing-package number-looped calls-itself out-of-memory array-for-list
+    list-for-array
 """
 
 
@@ -145,6 +147,8 @@ def diagnose_results(attempt: Attempt) -> Feedback:
         return wrong(rule.slip if rule else fault.slip, fault.words, fault.line, opening)
     if rule:
         return wrong(rule.slip, rule.words, only_line(program))
+    if fault := known_slip(attempt, multiples=True):
+        return wrong(fault.slip, f"{fault.words}\n{MORE}", fault.line)
     example = counterexample(results, target)
     words, line = what_is_right(attempt)
     return wrong(
@@ -155,9 +159,13 @@ def diagnose_results(attempt: Attempt) -> Feedback:
     )
 
 
-def known_slip(attempt: Attempt) -> Fault | None:
+def known_slip(attempt: Attempt, multiples: bool = False) -> Fault | None:
+    """One of the exercise's own slips: alone, or else with a sign, a 2 or a sum as well."""
     target, numbers = attempt.target, list(map(as_numbers, attempt.results))
-    for slip, results in zip(target.exercise.slips, target.slips, strict=True):
-        if all(map(target.same, numbers, results)):
-            return Fault(slip.name, slip.message, only_line(attempt.program))
+    rows = np.array([row_count(case) for case in target.exercise.cases])
+    ones = np.ones(len(rows))
+    for factors in [-ones, 2 * ones, ones / 2, rows] if multiples else [ones]:
+        for slip, results in zip(target.exercise.slips, target.slips, strict=True):
+            if all(map(target.same, numbers, map(np.multiply, factors, results))):
+                return Fault(slip.name, slip.message, only_line(attempt.program))
     return None

@@ -35,7 +35,10 @@ def quotes(lines: list[str], word: str) -> str:
 
 def about_line(edits: list[Edit], program: Program) -> str:
     text = next(line.text for line in program if line.quote == edits[0].lines[0].quote)
-    first, *rest = edits
+    # The plainest slip comes first. A short part may be of text that an earlier edit made.
+    plain = [e for e in edits if not e.kind.is_patch and len(e.part) > 2 and e.part in text]
+    first = plain[0] if plain and edits[0].kind.is_patch else edits[0]
+    rest = [edit for edit in edits if edit is not first]
     sentence = about_edit(first, text)
     # A later edit may be of text that an earlier one made, which the learner has never seen.
     new = [edit for edit in rest if edit.kind is not first.kind and edit.part in text]

@@ -30,6 +30,10 @@ def is_bottomless(value: Any) -> bool:
     return True
 
 
+def is_whole(numbers: Array | None) -> bool:
+    return numbers is not None and numbers.shape == () and float(numbers).is_integer()
+
+
 def matches(got: Array | None, wanted: Array, tolerance: float, margin: float = 0) -> Array | None:
     """Which of the numbers are right; None if they cannot be paired with the right ones."""
     if got is None or (got.shape != wanted.shape and not got.size == wanted.size == 1):

@@ -2,10 +2,11 @@
 
 import heapq
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import count
 from types import FunctionType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from .attempt import Attempt
 from .budget import Endless
 from .edits import Edit, Kind, Odds, edits_of, respelled
 from .edits.vocabulary import formulas_in, parts_of, standard_form, vocabulary_of
-from .nearness import nearness
+from .nearness import landmarks_reached, nearness
 from .results import as_numbers
 from .sandbox import Sandbox, is_harmless, undisturbed
 from .source import (
@@ -27,13 +28,14 @@ from .source import (
     text_of,
     unread_names,
 )
-from .trials import Trials
+from .trials import Outcome, Trials
 
 WORK = 850_000  # for a whole search; see trials.py
 PER_EDIT = 12  # the work of listing one
 MOST_EDITS = 4
 MOST_RIVALS = 12
 MOST_LINES = 60  # in an answer that is worth searching
+SPOILING = 0.25  # in nearness
 GAIN = 0.05  # in nearness, that counts as progress
 
 
@@ -95,7 +97,7 @@ class Search:
         self.solution_parts = parts_of(solution, inputs) if solution else set()
         self.unread = [name for name in inputs if name in unread_names(program)]
         self.outcome = self.trials.outcome(program)
-        self.start = Step((), program, nearness(self.outcome, self.target))
+        self.start = Step((), program, self.promise(self.outcome))
         self.seen = {(self.outcome.key, 0)}
         self.singles: list[Step] = []  # each distinct wrong result of one edit
         self.queue: list[tuple[float, int, Step, Iterator[Edit] | None]] = []
@@ -135,7 +137,7 @@ class Search:
         if (outcome.key, now_read) in self.seen or edit.odds is Odds.LAST_RESORT:
             return False
         self.seen.add((outcome.key, now_read))
-        new = Step((*step.edits, edit), program, nearness(outcome, self.target) + 0.15 * now_read)
+        new = Step((*step.edits, edit), program, self.promise(outcome) + 0.15 * now_read)
         if not step.edits:
             self.singles.append(new)
         # Any two edits may be the learner's two slips. A longer chain has to earn each link.
@@ -143,19 +145,27 @@ class Search:
             heapq.heappush(self.queue, (new.delay(Odds.LIKELY), next(self.order), new, None))
         return False
 
-    def single(self, edits: list[Edit], work: float) -> Repair | None:
-        """The best of the edits that work, among those as likely as the first that does."""
-        working: list[Edit] = []
+    def promise(self, outcome: Outcome) -> float:
+        reached = landmarks_reached(self.trials.values, self.target, outcome.passed)
+        return nearness(outcome, self.target) + 0.2 * len(reached)
+
+    def working(
+        self, step: Step, edits: Iterable[Edit], work: float, found: list[Edit]
+    ) -> list[Edit]:
+        """The edits that work, among those as likely as the first that does."""
         for edit in edits:
             # A patch is worth little until the edits that would make it needless have been tried.
-            last = min(
-                (max(e.odds, Odds.POSSIBLE) if e.kind.is_patch else e.odds for e in working),
-                default=edit.odds,
-            )
-            if edit.odds > last or len(working) == MOST_RIVALS or self.trials.work > work:
+            odds = [max(e.odds, Odds.POSSIBLE) if e.kind.is_patch else e.odds for e in found]
+            if edit.odds > min(odds, default=edit.odds) or len(found) == MOST_RIVALS:
                 break
-            if self.works(self.start, edit):
-                working.append(edit)
+            if self.trials.work > work:
+                break
+            if self.works(step, edit):
+                found.append(edit)
+        return found
+
+    def single(self, edits: list[Edit], work: float) -> Repair | None:
+        working = self.working(self.start, edits, work, [])
         if not working:
             return None
         best, *rest = sorted(working, key=self.awkwardness)
@@ -190,30 +200,44 @@ class Search:
         """Edit the most promising programs again, giving each its likeliest edits first."""
         while self.queue and self.trials.work < work:
             _, place, step, edits = heapq.heappop(self.queue)
-            edits = edits or iter(self.edits(step))
-            edit = next(edits, None)
-            if edit is None or edit.odds is Odds.LAST_RESORT:
-                continue
-            if self.works(step, edit):
-                return Repair((*step.edits, edit))
-            heapq.heappush(self.queue, (step.delay(edit.odds), place, step, edits))
+            if edits is None:
+                # An edit that spoils a part of the solution is probably making up for another slip.
+                spoils = self.shared(self.start.program) - self.shared(respelled(step.program))
+                step = step._replace(nearness=step.nearness - SPOILING * bool(spoils))
+                heapq.heappush(
+                    self.queue, (step.delay(Odds.LIKELY), place, step, self.lazily(step))
+                )
+            elif (edit := next(edits, None)) and edit.odds is not Odds.LAST_RESORT:
+                if self.works(step, edit):
+                    working = self.working(step, edits, self.trials.work + 0.1 * WORK, [edit])
+                    best = min(working, key=self.awkwardness)
+                    return Repair((*step.edits, best))
+                heapq.heappush(self.queue, (step.delay(edit.odds), place, step, edits))
         return None
 
+    def lazily(self, step: Step) -> Iterator[Edit]:
+        yield from self.edits(step)
+
     def partial(self) -> Repair | None:
-        """A likely edit that puts a further part of the result exactly right on every case."""
-        before = self.right_entries(self.start.program)
-        for step in sorted(self.singles, key=lambda step: step.delay(Odds.LIKELY))[:3]:
-            if step.edits[0].odds <= Odds.POSSIBLE and self.right_entries(step.program) > before:
+        """A likely edit that puts a further part of the work exactly right, on every case."""
+        self.trials.most = self.trials.work + 0.1 * WORK
+        before = self.right_parts(self.start.program)
+        for step in sorted(self.singles, key=lambda step: step.delay(Odds.LIKELY))[:4]:
+            if step.edits[0].odds <= Odds.POSSIBLE and self.right_parts(step.program) > before:
                 return Repair(step.edits, whole=False)
         return None
 
-    def right_entries(self, program: Program) -> set[int]:
-        wanted = self.target.wanted[: self.target.count]
-        if len({numbers.shape for numbers in wanted}) != 1 or wanted[0].size < 2:
-            return set()
-        try:
-            pairs = zip(self.trials.results(program), wanted, strict=True)
-            right = np.array([self.target.matches(as_numbers(got), n) for got, n in pairs], bool)
-            return set(np.flatnonzero(right.all(axis=0) & (np.ptp(wanted, axis=0) > 0)))
-        except (Exception, Endless):
-            return set()
+    def right_parts(self, program: Program) -> set[tuple[str, int]]:
+        """The entries of the result, and the solution's values on the way, that a program has."""
+        each_case = []
+        with suppress(Exception, Endless):
+            for k, result in enumerate(self.trials.results(program)):
+                reached = landmarks_reached(self.trials.values, self.target, k)
+                entries = self.right_entries(result, k)
+                each_case.append({("value", n) for n in reached} | {("entry", n) for n in entries})
+        return set.intersection(*each_case) if len(each_case) == self.target.count else set()
+
+    def right_entries(self, result: Any, k: int) -> list[int]:
+        wanted = self.target.wanted[k] if self.target.wanted else np.empty(0)
+        right = self.target.matches(as_numbers(result), wanted)
+        return [] if right is None else np.flatnonzero(right & (wanted != 0)).tolist()

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..models import Array
 from .exercise import Exercise, Rule
-from .results import as_numbers, matches
+from .results import as_numbers, is_whole, matches
 
 
 def fresh(case: tuple) -> tuple:
@@ -30,6 +30,7 @@ class Target:
         right = "the right function", exercise.right
         self.results = [self.expected(*right, case) for case in self.cases if exercise.right]
         self.wanted = [np.asarray(result, dtype=float) for result in self.results]
+        self.is_counting = bool(self.wanted) and all(map(is_whole, self.wanted))
 
     def expected(self, what: str, function: Callable, case: tuple) -> Any:
         about = f"Exercise {self.exercise.name!r}: {what}"

@@ -1,6 +1,7 @@
 """Try an edited program, and measure how near it comes to being right."""
 
 from collections.abc import Iterator
+from itertools import islice
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -8,12 +9,13 @@ import numpy as np
 
 from ..models import Array
 from .budget import Budget, Endless
-from .results import as_numbers, is_bottomless
+from .results import as_numbers, is_bottomless, is_whole
 from .sandbox import Sandbox
 from .source import Program
 from .target import Target, fresh
 
 HUGE = 2**256
+TELLING = 7  # cases
 # What a trial costs, in units of about a microsecond. Counting work, not time, makes a search
 # end in the same place on every machine.
 PER_TRIAL, PER_CHARACTER, PER_CASE, PER_RULE, PER_LINE, PER_CALL = 40, 0.7, 30, 60, 2.5, 2.0
@@ -24,13 +26,19 @@ class Outcome(NamedTuple):
     result: Any = None  # of that case
     numbers: Array | None = None
     error: str | None = None
+    later: tuple[str, ...] = ()  # where results are counts: those of this case and the next few
 
     @property
     def key(self) -> tuple:
         """The same for two programs that fail in the same way."""
         if self.numbers is None:
             return self.passed, self.error, type(self.result)
-        return self.passed, self.numbers.shape, tuple(map(rounded, self.numbers.flat[:12]))
+        return (
+            self.passed,
+            self.numbers.shape,
+            tuple(map(rounded, self.numbers.flat[:12])),
+            self.later,
+        )
 
 
 def rounded(number: float) -> str:
@@ -41,6 +49,7 @@ class Meter(Budget):
     """A budget that also counts calls, and stops whole numbers from growing without limit."""
 
     calls = 0
+    values: tuple = ()  # of the last trial function to return
 
     def on_call(self, frame: FrameType, event: str, _: Any) -> Any:
         self.calls += 1
@@ -50,6 +59,8 @@ class Meter(Budget):
         self.used += 1
         if self.used > self.lines:
             return super().on_line(frame, event, _)
+        if event == "return" and frame.f_code.co_filename == "<trial>":
+            self.values = tuple(frame.f_locals.values())[frame.f_code.co_argcount :]
         if any(map(is_huge, frame.f_locals.values())):
             raise Endless
         return self.on_line
@@ -69,6 +80,7 @@ class Trials:
         self.target, self.sandbox = target, sandbox
         self.lines = lines  # the budget for each case
         self.work, self.most = 0.0, most
+        self.values: tuple = ()  # what the latest run left in its own names
 
     def results(self, program: Program) -> Iterator[Any]:
         """The result of each case in turn."""
@@ -83,14 +95,23 @@ class Trials:
             finally:
                 self.work += PER_LINE * meter.used + PER_CALL * meter.calls
                 self.work += PER_CASE + PER_RULE * len(self.target.exercise.rules)
+            self.values = meter.values
             yield result
 
     def outcome(self, program: Program) -> Outcome:
-        passed = 0
+        passed, self.values = 0, ()
         try:
-            for result in self.results(program):
+            results = self.results(program)
+            for result in results:
                 if not self.target.accepts(result, passed):
-                    return Outcome(passed, result, as_numbers(result))
+                    numbers = as_numbers(result)
+                    if not (self.target.is_counting and is_whole(numbers)):
+                        return Outcome(passed, result, numbers)
+                    # One count says little about a program, so go on.
+                    later = [result, *islice(results, max(0, TELLING - passed - 1))]
+                    return Outcome(
+                        passed, result, numbers, later=tuple(map(str, map(float, later)))
+                    )
                 passed += 1
         except (Exception, Endless) as error:
             return Outcome(passed, error=f"{type(error).__name__} {depth_of(error)}")

@@ -83,7 +83,8 @@ def on_a_name(site: Site) -> Iterator[Splice]:
         if index != name:
             odds = LIKELY if index in indexes else POSSIBLE
             yield site.becomes(f"{name}[{index}]", Kind.NO_INDEX, odds, family=f"{name}[{index}]")
-    for container in site.scope.containers if name not in site.scope.inputs else ():
+    arrays = site.vocabulary.arrays if name in site.scope.counters else ()
+    for container in (*site.scope.containers, *arrays) if name not in site.scope.inputs else ():
         new = f"{container}[{name}]"
         yield site.becomes(new, Kind.PLACE_FOR_ENTRY, POSSIBLE, family=new)
     for function in site.vocabulary.callables:
@@ -163,7 +164,7 @@ def functions(site: Site) -> Iterator[Splice]:
     yield site.becomes(f"{site.held()} ** 2", Kind.NOT_SQUARED, POSSIBLE if is_term else RARE)
     if site.text() in site.scope.counters or site.text() == "t":
         for one in "+ 1", "- 1":
-            yield site.becomes(f"{site.text()} {one}", Kind.OFF_BY_ONE, POSSIBLE, family=one)
+            yield site.becomes(f"{site.text()} {one}", Kind.OFF_BY_ONE, LIKELY, family=one)
 
 
 def replacements(site: Site) -> Iterator[Splice]:

@@ -249,6 +249,8 @@ def options(site: Site) -> Iterator[Splice]:
     ):
         new = f"{site.text(node.func)}([{given[0]}, {given[1]}], {', '.join(given[2:])})"
         yield site.becomes(new, Kind.NO_LIST, LIKELY, node.func)
+    if name == "range" and len(given) == 2:
+        yield call_with([f"{given[1]} - ({given[0]})"], Kind.RANGE, "")
     if name == "range" and len(given) == 3:
         yield call_with(given[:2], Kind.RANGE, "")
     for step in site.scope.inputs if name == "range" and len(given) < 3 else ():

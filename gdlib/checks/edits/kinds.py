@@ -57,7 +57,7 @@ class Kind(Enum):
     SIGN = "Check the sign of {part}."
     ADDS_OR_TAKES = "Check its sign: should it add, or take away?"
     NO_MINUS = "{part} has the wrong sign."
-    A_SIGN = "Look for a minus that is lost or extra, or a subtraction the wrong way round."
+    A_SIGN = "A minus is lost or extra, or a subtraction is the wrong way round."
     BREAK_OR_CONTINUE = "`break` leaves the loop, and `continue` only goes on to its next round."
     ENTRIES_FOR_PLACES = "The loop goes through the entries of {part}, not through their places."
     DIRECTION = "Check the order in which the loop goes through {part}."

@@ -52,9 +52,9 @@ EXERCISES = [
         traps=[
             Trap(
                 "integer-array",
-                "It works for floats, but in an integer array the nudge is lost: 2 + 0.000001 is "
-                "stored as 2. Begin with np.array(weights, dtype=float).",
-                (COST, np.array([2, 3])),
+                "It works for floats, but an array of whole numbers drops any fraction put in "
+                "it: 2 + 0.000001 is stored as 2. Make your arrays with dtype=float.",
+                (described("w[0] / w[1]", lambda w: w[0] / w[1]), np.array([2, 3])),
             ),
         ],
         tolerance=1e-2,
@@ -77,8 +77,7 @@ EXERCISES = [
             Trap(
                 "column-meets-flat",
                 "Labels of shape (n, 1) against predictions of shape (n,) still make an n by n "
-                "table "
-                "of residuals. Flatten the labels first.",
+                "table of residuals. Flatten the labels first.",
                 (floats(1, 3, 4), floats([2], [9], [5])),
             ),
         ],
