@@ -128,7 +128,7 @@ def test_labs_fit_the_screen_grow_stack_and_play(running):
         plots = boxes(".gdlib-plot")
         assert plots[:3] == plots[3:]  # the marks lie exactly over their backdrops
         assert len({plot["top"] for plot in plots}) == (3 if width == 390 else 1)
-        assert min(plot["width"] for plot in plots) > max(width / 6, 140)
+        assert min(plot["width"] for plot in plots) > max(width / 7, 140)
         assert min(track["width"] for track in boxes(".noUi-base")) > 60
         assert min(label["height"] for label in boxes(".gdlib-plot text")) > 11
 

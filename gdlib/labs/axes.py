@@ -104,3 +104,7 @@ class StepAxis(Axis):
     def ticks(self) -> list[float]:
         powers = [10.0**k for k in range(int(np.log10(self.high)) + 1)]
         return [0, *(powers if len(powers) <= 4 else powers[2::2])]
+
+    def labels(self) -> tuple[str, list[tuple[float, str]]]:
+        name, ticks = super().labels()
+        return name, [(place, "1k" if text == "1000" else text) for place, text in ticks]

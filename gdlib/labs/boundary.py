@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..descent import Array
-from ..models import log_loss, log_loss_gradient, with_ones
+from ..models import log_loss, with_ones
 from ..plots.colours import BLUE, INK, ORANGE
 from ..plots.limits import padded, thin
 from ..training.advice import Reach
@@ -40,11 +40,9 @@ def boundary_lab(X: Any, classes: Any, *, learning_rate: float = 1, steps: int =
     starts = [weight_slider(f"starting {n}", w, (-5, 5)) for n, w in zip(names, FIRST, strict=True)]
 
     def setup(start: Array, rate: float, rows: Any = slice(None)) -> Setup:
-        gradient, cost, costs = (
-            partial(function, X=Z[rows], y=y[rows])
-            for function in (log_loss_gradient, log_loss, log_losses)
-        )
-        return Setup(gradient, start, rate, length.value, cost=cost, path_costs=costs)
+        loss = LogLoss(Z[rows], y[rows])
+        cost = partial(log_loss, X=Z[rows], y=y[rows])
+        return Setup(loss.gradient, start, rate, length.value, cost=cost, path_costs=loss.along)
 
     def solve() -> Run:
         start = np.array([slider.value for slider in starts])
@@ -76,15 +74,26 @@ def boundary_lab(X: Any, classes: Any, *, learning_rate: float = 1, steps: int =
     return Lab(build, [rate], length)
 
 
-def log_losses(path: Array, X: Array, y: Array) -> Array:
-    """models.log_loss along a path, seven times as fast, which a table of 100,000 rows needs."""
-    against_the_truth = (X * (1 - 2 * y)[:, None]).T
-    costs = []
-    for part in np.array_split(path, min(len(path), 1 + len(path) * len(y) // 20_000)):
-        scores = part @ against_the_truth
-        losses = np.log1p(np.exp(scores.clip(-700, 700)))
-        costs.append(np.maximum(losses, scores).mean(axis=1))
-    return np.concatenate(costs)
+class LogLoss:
+    """The log loss of models.py, with the signs worked in once. That halves the time of a drag."""
+
+    def __init__(self, X: Array, y: Array) -> None:
+        self.signed = np.asfortranarray(X * (2 * y - 1)[:, None])  # a right score is positive
+        self.pulls = self.signed.T / -len(y)
+
+    def gradient(self, weights: Array) -> Array:
+        return self.pulls.dot(np.reciprocal(1.0 + np.exp(self.signed.dot(weights))))
+
+    def along(self, path: Array) -> Array:
+        """The cost at each step, a few steps at a time so that little memory is needed."""
+        costs = []
+        for part in np.array_split(
+            path, min(len(path), 1 + path.size * self.signed.size // 200_000)
+        ):
+            against = -part @ self.signed.T
+            losses = np.log1p(np.exp(against.clip(-700, 700)))
+            costs.append(np.maximum(losses, against).mean(axis=1))
+        return np.concatenate(costs)
 
 
 def classes_panel(Z: Array, y: Array, names: list[str], kinds: list[str]) -> Panel:

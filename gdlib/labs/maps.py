@@ -68,7 +68,7 @@ def path_on(panel: Panel, whole: Array, step: int, stars: Any) -> Marks:
         marks.append(Note("too short to see", 0.14))
     else:
         return marks
-    if len(stars):
-        distance = np.abs(path[-1] - np.asarray(stars)).max(axis=1).min()
+    distance = np.abs(path[-1] - np.reshape(stars, (-1, 2))).max(axis=1).min(initial=np.inf)
+    if distance < 1e6 * (panel.x.high - panel.x.low):
         marks.append(Note(f"{number(distance, 2)} from the minimum", 0.04))
     return marks

@@ -43,7 +43,8 @@ class Panel:
         offsets[:, 1] = self.y.place(points[:, 1]) - 0.5
         if not np.abs(offsets).max(initial=0) <= FAR:
             offsets = offsets.clip(-1e300, 1e300)
-            offsets *= FAR / np.maximum(np.abs(offsets).max(axis=1, keepdims=True), FAR)
+            nearer = offsets * FAR / np.maximum(np.abs(offsets).max(axis=1, keepdims=True), FAR)
+            offsets = np.where(np.abs(offsets) <= 0.5, offsets, nearer)  # a step stays at its step
         return offsets + 0.5
 
     def holds(self, points: Any) -> Array:

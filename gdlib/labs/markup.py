@@ -12,7 +12,7 @@ from ..plots.colours import COST_SCALE, ON_A_DARK_PAGE, PAPER
 from .marks import Mark, Marks, Note, Panel, Shape
 
 UNITS = 1000  # across a panel, and up it
-MOST_POINTS = 2500
+MANY_POINTS = 300
 STAR = "M0-10 2.6-3.6 9.5-3.1 4.2 1.4 5.9 8.1 0 4.4-5.9 8.1-4.2 1.4-9.5-3.1-2.6-3.6z"
 
 
@@ -21,15 +21,29 @@ def themed(colour: str) -> str:
 
 
 def thinned(units: Array) -> Array:
-    """Leave out the points of a line that would add nothing to its picture."""
+    """Leave out the points of a line that would add nothing. Each one slows the browser."""
     near = np.flatnonzero(np.abs(units - UNITS / 2).max(axis=1) < 5 * UNITS)
-    units = units[: near.max(initial=0) + 2]  # a run that has left for good
-    coarse = units >> 2
-    moved = (coarse[1:-1] != coarse[:-2]).any(axis=1)
-    kept = np.flatnonzero(np.concatenate([[True], moved, [True]]))
-    if len(kept) > MOST_POINTS:  # an odd stride keeps both sides of a zigzag
-        kept = np.concatenate([kept[:500], kept[500 :: len(kept) // 1000 | 1], kept[-1:]])
-    return units[kept] if len(units) > 2 else units
+    units = moving(units[: near.max(initial=0) + 2], 4)  # less a run that has left for good
+    x, y = units.T
+    turns = np.count_nonzero(np.diff(y)[1:] * np.diff(y)[:-1] < 0)
+    if len(units) <= MANY_POINTS or (turns < 100 and len(units) < 4 * MANY_POINTS):
+        return units
+    if (np.diff(x) >= 0).all():  # a graph: keep the top and bottom of each narrow column
+        firsts = np.flatnonzero(np.diff(x // 5, prepend=x[0] // 5 - 1))
+        tops, bottoms = np.minimum.reduceat(y, firsts), np.maximum.reduceat(y, firsts)
+        ends = np.column_stack([x[firsts], tops, x[firsts], bottoms]).reshape(-1, 2)
+        return moving(np.vstack([ends, units[-1:]]), 2)
+    early, late = units[:100], moving(units[100:], 16)
+    stride = len(late) // MANY_POINTS | 1  # odd, which keeps both sides of a zigzag
+    return np.vstack([early, late[::stride], units[-1:]])
+
+
+def moving(units: Array, cell: int) -> Array:
+    """The two ends, and each point that is in another cell than the one before it."""
+    cells = units // cell
+    kept = np.ones(len(units), dtype=bool)
+    kept[1:-1] = (cells[1:-1] != cells[:-2]).any(axis=1)
+    return units[kept]
 
 
 def outline(shape: Shape, places: Array) -> str:
@@ -55,9 +69,14 @@ def path(mark: Mark, places: Array) -> str:
     style = f"{look}:{themed(mark.colour)};stroke-width:{mark.size / 14:.2f}em"
     if mark.opacity < 1:
         style += f";{look}-opacity:{mark.opacity:.2f}"
+    is_dense = mark.shape is Shape.LINE and d.count(" ") > 2 * MANY_POINTS
+    if is_dense:  # it stands out by itself, and round corners take long to draw
+        style += ";stroke-linejoin:bevel"
     begin = f'<path class="{mark.shape.name.lower()}" d="{d}"'
     rim = f"stroke:{themed(PAPER)};stroke-width:{(mark.size + 2.4) / 14:.2f}em;stroke-opacity:.8"
-    return (f'{begin} style="{rim}"/>' if mark.rim else "") + f'{begin} style="{style}"/>'
+    return (
+        f'{begin} style="{rim}"/>' if mark.rim and not is_dense else ""
+    ) + f'{begin} style="{style}"/>'
 
 
 def stars(mark: Mark, places: Array) -> str:
@@ -96,15 +115,17 @@ def backdrop(panel: Panel) -> str:
     rules, labels = [], []
     for place, text in x_ticks:
         rules.append(f'<line x1="{place:.1%}" x2="{place:.1%}" y2="100%"/>')
-        labels.append(f'<text class="x" x="{place:.1%}" y="100%" dy="1.3em">{text}</text>')
+        kind = "last" if place > 0.96 and len(text) > 3 else "x"  # or it would leave its panel
+        labels.append(f'<text class="{kind}" x="{place:.1%}" y="100%" dy="1.3em">{text}</text>')
     for place, text in y_ticks:
         rules.append(f'<line y1="{1 - place:.1%}" y2="{1 - place:.1%}" x2="100%"/>')
         labels.append(f'<text class="y" y="{1 - place:.1%}" dx="-.4em" dy=".35em">{text}</text>')
     names = {"title": panel.title, "x-name": x_name, "y-name": y_name}
-    return svg("".join(rules + labels) + drawing(panel, panel.fixed)) + "".join(
-        f'<span class="gdlib-{part}" title="{escape(name)}">{escape(name)}</span>'
-        for part, name in names.items()
-    )
+    spans = []
+    for part, name in names.items():
+        text = escape(name) if len(name) < 25 else f"<small>{escape(name)}</small>"
+        spans.append(f'<span class="gdlib-{part}" title="{escape(name)}">{text}</span>')
+    return svg("".join(rules + labels) + drawing(panel, panel.fixed)) + "".join(spans)
 
 
 def row(panels: list[Panel], insides: list[str]) -> str:

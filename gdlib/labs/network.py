@@ -59,8 +59,10 @@ def network_lab(x: Any, y: Any, *, learning_rate: float = 0.1, steps: int = 300)
 
     def numbers(run: Run, step: int) -> list[str]:
         cost, weights = np.asarray(run.costs)[step], run.path[step]
-        largest = named(f"largest of {len(weights)} weights", np.abs(weights).max())
-        return [f"step {step:,}", cost_at(run, step), f"typical miss {fit.miss(cost)}", largest]
+        ran_away = run.status == "diverged"
+        miss = named("typical miss", scale[1] * np.sqrt(cost), ran_away)
+        largest = named(f"largest of {len(weights)} weights", np.abs(weights).max(), ran_away)
+        return [f"step {step:,}", cost_at(run, step), miss, largest]
 
     def advise(run: Run, reach: Reach) -> Run:
         advice = fit.advice(settings(), run, reach, len(UNITS), SEEDS)

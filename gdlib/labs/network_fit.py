@@ -94,7 +94,8 @@ class NetworkFit:
         path, costs = self.train(settings)
         largest = np.abs(path[-1]).max()
         if len(path) <= settings.steps or largest > RUNAWAY:
-            verdict = f"Diverged. A weight has run to {number(largest, 1)}."
+            size = number(largest, 1) if largest < 1e9 else "more than a billion"
+            verdict = f"Diverged. A weight has run to {size}."
             return Run(path, costs, "diverged", verdict)
         misses = f"The typical miss is {self.miss(costs[-1])}"
         misses += f", and a far more flexible curve gets {self.miss(self.floor)}."

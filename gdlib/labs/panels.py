@@ -121,7 +121,11 @@ def close_up_panel(steps: int) -> Panel:
         if is_flat:
             return [*marks, Note(f"level at {number(low)}", 0.56)]
         digits = next(k for k in range(3, 7) if number(low, k) != number(high, k))
-        return [*marks, Note(number(high, digits), 0.9), Note(number(low, digits), 0.05)]
+        return [
+            *marks,
+            Note(number(high, digits), 0.87, 0.6),
+            Note(number(low, digits), 0.03, 0.35),
+        ]
 
     panel.paint = paint
     return panel

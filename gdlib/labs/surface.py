@@ -165,6 +165,7 @@ def runners_costs(race: Run, step: int) -> list[str]:
     parts = [f"step {step:,}"]
     for name, run in race.runs.items() if isinstance(race, Race) else ():
         last = min(step, len(run.path) - 1)
-        place = listing(without_dust(run, last), 3)
+        weights = without_dust(run, last)
+        place = listing(weights, 3) if np.abs(weights).max(initial=0) < 1e9 else "far off,"
         parts.append(f"{name} {place} {cost_at(run, last)}")
     return parts
