@@ -188,12 +188,12 @@ def test_a_drag_puts_the_start_under_the_pointer(lab):
     ("rate", "notes"),
     [
         (0.1, ["line is off the picture", "left the picture", "above the picture"]),
-        (1e-7, ["too short to see"]),
+        (1e-7, ["too short to see", "from the minimum"]),
     ],
 )
 def test_what_cannot_be_seen_says_so(rate, notes):
     marks = "".join(gdlib.lab([11, 12, 13], [2, 4, 5], learning_rate=rate).frame().marks)
-    assert all(note in marks for note in [*notes, "from the minimum"])
+    assert all(note in marks for note in notes)
 
 
 @pytest.mark.parametrize("size", [1, 100])

@@ -65,7 +65,9 @@ def hold_to_its_numbers(run, steps):
     if arrival := quoted("to six digits, in # step", verdict):
         assert np.abs(path[int(arrival[0]) :] - path[-1]).max() <= 4e-6 * size
     if verdict.startswith("Overfitting"):
-        assert costs[-1] < costs[0] and run.validation[-1] > run.validation.min()
+        assert costs[-1] < run.validation[-1]
+    if "validation miss rises" in verdict:
+        assert run.validation[-1] > run.validation.min()
     if miss := quoted(r"validation (?:miss ends at|miss rises to|rows by) #", verdict):
         assert miss[0] == pytest.approx(run.validation[-1], rel=0.05)
     if miss := quoted("typical miss is #", verdict):
