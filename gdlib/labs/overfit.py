@@ -167,7 +167,7 @@ def compared(training: Array, validation: Array, reachable: float) -> str:
             f"Generalizing. The validation miss ends at {theirs}, and a fit to all the rows on "
             f"offer gets {possible}. The training miss is {ours}."
         )
-    if validation[-1] > 1.05 * validation[best]:
+    if validation[-1] > 1.05 * max(validation[best], training[-1]):
         return (
             f"Overfitting. The training miss falls to {ours}, but the validation miss rises to "
             f"{theirs}. It was lowest at step {best:,}, at {tenths(validation[best])}."
