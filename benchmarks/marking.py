@@ -72,9 +72,8 @@ def timed(page, address, file):
 
 def main(site, scratch):
     classes = {"Lesson 02": lessons()[2:3], "Every lesson in turn": lessons()}
-    print(
-        f"| {NOTEBOOKS} notebooks of | Zip, MB | Planted | Seconds | Right | Wrong | Could not run |"
-    )
+    print(f"| {NOTEBOOKS} copies of | Zip, MB | Mistakes planted ", end="")
+    print("| Seconds | Right | Wrong | Could not run |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     with served(site) as root, chromium() as browser:
         for name, chosen in classes.items():

@@ -1,10 +1,13 @@
 """A teacher's made-up lessons, and made-up learners' copies of them."""
 
 import json
+import sys
+from contextlib import contextmanager
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
+import pytest
 
 import gdlib
 from gdlib.course.lessons import as_bytes, read
@@ -32,6 +35,7 @@ CHECKS = {
 }
 LINE = {
     "start": """import numpy as np
+import pytest
 
 import gdlib
 from exercises import best_slope
@@ -137,6 +141,22 @@ def write_site(site, lessons):
     return site
 
 
+@contextmanager
+def as_in_a_browser():
+    """No pandas or matplotlib. What marking changes in this Python is put back afterwards."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in "load", "check", "pictures":
+            patch.setitem(vars(gdlib), name, getattr(gdlib, name))
+        patch.setattr(sys, "path", list(sys.path))
+        for name in {"pandas", "matplotlib", *sys.modules}:
+            if name.partition(".")[0] in ("pandas", "matplotlib"):
+                patch.setitem(sys.modules, name, None)
+        sys.modules.pop("exercises", None)
+        yield
+        sys.modules.pop("exercises", None)
+
+
+@as_in_a_browser()
 def marked(site, files, scratch):
     """The desk, after doing in this process what the page does in its workers."""
     desk = Desk(str(site))

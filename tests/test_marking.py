@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 
 import pytest
 from copies import cell, edit, first_edition, save_as_colab, solve
@@ -22,7 +21,6 @@ from marking_class import (
 )
 from site_browser import whole_site
 
-import gdlib
 from gdlib.course.lessons import lessons
 from gdlib.course.marking.marks import Mark, Outcome
 from gdlib.course.marking.mistakes import commonest
@@ -39,20 +37,7 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture
-def as_in_a_browser(monkeypatch):
-    """No pandas or matplotlib. What marking changes in this Python is put back afterwards."""
-    monkeypatch.setitem(vars(gdlib), "load", gdlib.load)
-    monkeypatch.setitem(vars(gdlib), "check", gdlib.check)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    for name in {"pandas", "matplotlib", *sys.modules}:
-        if name.partition(".")[0] in ("pandas", "matplotlib"):
-            monkeypatch.setitem(sys.modules, name, None)
-    yield
-    sys.modules.pop("exercises", None)
-
-
-@pytest.fixture
-def book_of(site, tmp_path, as_in_a_browser):
+def book_of(site, tmp_path):
     return lambda files: marked(site, files, tmp_path).book
 
 
@@ -128,7 +113,14 @@ ALL_RIGHT = {
         ),
     ),
     "bad cells that it does not need": inserted(
-        answered(), "fit", a="while True: pass", b="def (:", c="1 / 0", d="%%bash\nx=1", e="exit()"
+        answered(),
+        "fit",
+        a="while True: pass",
+        b="def (:",
+        c="1 / 0",
+        d="%%bash\nx=1",
+        e="exit()",
+        f="1" + "+1" * 900,
     ),
     "in parts, over cells": inserted(
         with_fit("fitted_slope = found[-1][0]"),
@@ -143,6 +135,9 @@ ALL_RIGHT = {
     "loads the table itself": with_fit(
         'table = gdlib.load("bananas")\nprint(table.describe())\n'
         'fitted_slope = np.polyfit(table["bananas"].values, table["monkeys"], 1)[0]'
+    ),
+    "draws as it goes": answered(
+        grams="def kilograms(grams):\n    gdlib.pictures.costs(grams)\n    return grams / 1000"
     ),
     "everything imported": answered(
         grams="from numpy import *\nkilograms = lambda g: divide(g, 1e3)"
@@ -221,6 +216,12 @@ ONE_FAULT = {
         "mine.csv",
     ),
     "not Python": (body("return grams / (1000"), GRAMS, "could not run", ""),
+    "the lesson's own line fails": (
+        answered(start=LINE["start"].replace("y = days", "y = x[99] * days")),
+        FIT,
+        "could not run",
+        "x[99]",
+    ),
     "exits": (with_fit("import sys\nfitted_slope = sys.exit()"), FIT, "could not run", ""),
     "half a blank cell": (with_fit("weights = np.zeros(2)"), FIT, "could not run", "fitted_slope"),
 }
@@ -341,7 +342,7 @@ def course(tmp_path_factory):
 @pytest.mark.parametrize("keeps_ids", [True, False], ids=["Jupyter", "new ids"])
 @pytest.mark.parametrize("is_old", [False, True], ids=["today's", "first edition"])
 def test_every_solution_of_the_course_is_right_and_every_starter_untried(
-    course, tmp_path, as_in_a_browser, is_old, keeps_ids
+    course, tmp_path, is_old, keeps_ids
 ):
     files, exercises = {}, set()
     for lesson in first_edition(tmp_path).values() if is_old else lessons():

@@ -13,7 +13,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from marking_class import TWICE, answered, marked, notebook, write_lessons, write_site, zipped
 
-import gdlib
 from gdlib.course.marking import uploads
 from gdlib.course.marking.learners import Handed, learners_of
 from gdlib.course.marking.uploads import MB, Reader
@@ -155,6 +154,11 @@ LAYOUTS = {
         (f"year/blue/ana/{A}.ipynb", A, "blue/ana"),
         (f"year/blue/cy/{A}.ipynb", A, "blue/cy"),
     ],
+    "a few set aside": [
+        ("ana.ipynb", A, "ana"),
+        ("ben.ipynb", A, "ben"),
+        ("late/ana.ipynb", A, "late/ana"),
+    ],
     "one learner": [(f"Ana/{A}.ipynb", A, "Ana"), (f"Ana/{B}.ipynb", B, "Ana")],
     "platforms": [
         (f"s.zip/liben_4411_90012_{A}.ipynb", A, "liben (4411)"),
@@ -186,8 +190,7 @@ class Elements(HTMLParser):
         self.text += text
 
 
-def test_names_and_code_stay_text_and_every_file_has_a_row(tmp_path, monkeypatch):
-    monkeypatch.setitem(vars(gdlib), "load", gdlib.load)
+def test_names_and_code_stay_text_and_every_file_has_a_row(tmp_path):
     site = write_site(tmp_path / "site", write_lessons(tmp_path / "lessons")[1:])
     markup = '"><img src=x onerror=alert(1)>'
     wrong = notebook(answered(TWICE, double=f"def twice(x):\n    raise ValueError('{markup}')"))

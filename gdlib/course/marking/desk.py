@@ -14,7 +14,7 @@ from .uploads import NOT_A_NOTEBOOK, Reader, Upload
 
 SECONDS = 20  # for one answer
 NO_LESSON = "It is not a copy of any lesson on this site."
-STOPPED = f"It was stopped after {SECONDS} seconds, or when it ran out of memory."
+STOPPED = f"It was stopped after {SECONDS} seconds, or it crashed Python."
 
 
 def in_order(name: str) -> str:
@@ -35,7 +35,7 @@ def gather(uploads: list[Upload], syllabus: list[Lesson]) -> Gradebook:
     names = learners_of(list(held), [lesson.name for lesson in syllabus])
 
     namesakes: dict[str, list[Row]] = {}
-    for file in sorted(held, key=lambda file: (in_order(names[file]), len(file.path), file.path)):
+    for file in sorted(held, key=lambda f: (in_order(names[f]), f.lesson, len(f.path), f.path)):
         upload, found_lesson = held[file]
         rows = namesakes.setdefault(names[file].casefold(), [Row(names[file])])
         if found_lesson is None:

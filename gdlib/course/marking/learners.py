@@ -81,13 +81,12 @@ def names_within(folder: dict[Handed, list[str]], above: list[str], top: str) ->
             inner[first][file] = rest
         else:
             names[file] = "/".join(filter(None, [*above, first])) or top
+    goes_by_folder = len(inner) >= len(names)
     for name, files in inner.items():
-        if len(files) == len(folder) and not above and not is_one_learner(files):
-            names |= names_within(files, [], top)
-        elif is_one_learner(files) and len(files) < len(folder):
+        if len(files) == len(folder) and not above:  # a folder round everything
+            names |= names_within(files, [], name if is_one_learner(files) else top)
+        elif goes_by_folder and is_one_learner(files):
             names |= dict.fromkeys(files, "/".join([*above, name]))
-        elif len(files) == len(folder) and not above:  # all in one folder, which may be anyone's
-            names |= names_within(files, [], name)
         else:
             names |= names_within(files, [*above, name], top)
     return names

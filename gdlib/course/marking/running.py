@@ -1,7 +1,6 @@
 """Run one learner's answers and check them. On the site, this is all that their worker does."""
 
 import ast
-import builtins
 import json
 import linecache
 import os
@@ -11,10 +10,11 @@ from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import numpy as np
+
+import gdlib
 
 from ...checks.budget import Budget, Endless
 from ...checks.check import check
@@ -22,61 +22,23 @@ from ...checks.feedback import Feedback, State, of_error, untried
 from ..site.stand_ins import NeedsPandas, StandIn
 from .answers import Attempt, Author, Notebook, Step
 from .marks import NOT_TRIED, Mark, Outcome
+from .missing import Missing, Undrawn, new_names
 from .statements import IMPORTS
 from .syllabus import Lesson, Question
 from .uploads import Cell
 
-LINES = 3_000_000  # for one statement outside a function, such as the loop of a whole fit
+LINES = 5_000_000  # for one statement outside a function, such as the loop of a whole fit
 FILE_NUMBERS = count(1)
-DRAWING = {"matplotlib", "mpl_toolkits", "seaborn", "IPython"}
 
 NOT_FOUND = Mark(Outcome.NOT_FOUND, "Its cell was deleted, or this is an older copy of the lesson.")
 UNFINISHED = "It uses an earlier answer that still has a ... in it."
 
 
-class Missing(ModuleType):
-    """A package that the page lacks. Importing it is harmless; using it is the error."""
-
-    def __getattr__(self, name: str) -> "Missing":
-        if name.startswith("__"):  # Python and NumPy ask for these to learn what a thing is
-            raise AttributeError(name)
-        return self
-
-    def __call__(self, *_: Any, **__: Any) -> Any:
-        raise ModuleNotFoundError(f"No module named {self.__name__!r}", name=self.__name__)
-
-    __getitem__ = __call__
-
-
-class Undrawn(Missing):
-    """A package that only draws. No answer depends on a picture, so its calls do nothing."""
-
-    def __call__(self, *_: Any, **__: Any) -> Any:
-        return self
-
-    def __iter__(self) -> Any:
-        return iter([self, self])  # figure, axes = plt.subplots()
-
-    __getitem__ = __call__
-
-
-def forgiving_import(*arguments: Any, **options: Any) -> ModuleType:
-    try:
-        return __import__(*arguments, **options)
-    except ModuleNotFoundError as error:
-        package = str(error.name).partition(".")[0]
-        return Undrawn(package) if package in DRAWING else Missing(package)
-
-
-def new_names() -> dict[str, Any]:
-    in_jupyter = {"__import__": forgiving_import, "display": print}
-    return {"__name__": "__main__", "__builtins__": vars(builtins) | in_jupyter}
-
-
 def may_run_in_jupyter(error: BaseException | None) -> bool:
-    """Jupyter has files, a keyboard, more syntax than Python, and arrays that need 64 bits."""
+    """Jupyter has files, a keyboard, more syntax, a deeper stack, and arrays that need 64 bits."""
     too_large = isinstance(error, ValueError) and re.search("is too (big|large)", str(error))
-    return bool(too_large) or isinstance(error, OSError | EOFError | SyntaxError | SystemExit)
+    elsewhere = OSError | EOFError | SyntaxError | SystemExit | RecursionError
+    return bool(too_large) or isinstance(error, elsewhere)
 
 
 def is_own(step: Step, question: Question) -> bool:
@@ -92,6 +54,7 @@ class Run:
         # A check looks for the slip in the answer's file, so helpers from other cells go in it too.
         self.own, self.others = (f"<cell {next(FILE_NUMBERS)} marked>" for _ in range(2))
         self.error: BaseException | None = None  # the first in a step that the answer needs
+        self.is_theirs = True  # False if that step is the lesson's
 
     def execute(self, text: str, file: str) -> None:
         above = linecache.getlines(file)
@@ -110,7 +73,7 @@ class Run:
             self.execute(step.line.statement.text, file)
         except BaseException as error:  # as in a notebook, it stops no other cell
             if is_needed and self.error is None:
-                self.error = error
+                self.error, self.is_theirs = error, step.line.author is Author.LEARNER
 
     def feedback(self, exercise: Any) -> Feedback:
         np.random.seed(0)  # noqa: NPY002  (so that marking again gives the same marks)
@@ -131,14 +94,14 @@ class Run:
             return NOT_TRIED if self.has_gap() else Mark(Outcome.COULD_NOT_RUN, UNFINISHED)
         if not feedback.ok and (lack := self.lack(feedback.error)):
             return Mark(Outcome.COULD_NOT_RUN, f"It needs {lack}, which this page lacks.")
-        if may_run_in_jupyter(feedback.error):
+        if may_run_in_jupyter(feedback.error) or not (feedback.ok or self.is_theirs):
             outcome = Outcome.COULD_NOT_RUN
         return Mark(outcome, message, feedback.slip or "")
 
     def lack(self, error: BaseException | None) -> str | None:
         """A package whose absence may be the cause. What fails beside a stand-in is not wrong."""
-        steps = [step for step in self.attempt.needed if step.line.author is not Author.LESSON]
-        names = {self.attempt.expression}.union(*(s.line.statement.uses for s in steps))
+        uses = [step.line.statement.uses for step in self.attempt.needed]
+        names = {self.attempt.expression}.union(*uses)
         values = [self.names.get(name) for name in sorted(names)]
         for value in values:
             if type(value) is Missing:
@@ -234,6 +197,7 @@ class Marker:
             self.notebooks[lesson] = Notebook(given, Lesson(Path(self.site), lesson))
         notebook = self.notebooks[lesson]
         notebook.lesson.kept.replace_load()
+        vars(gdlib)["pictures"] = Undrawn("matplotlib")
         question = next(q for q in notebook.lesson.questions if q.name == exercise)
         with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere), redirect_stderr(nowhere):
             return mark_answer(notebook, question).to_json()

@@ -44,7 +44,9 @@ def parse(source: str) -> tuple[ast.Module | None, str]:
         text = "\n".join(lines)
         try:
             with warnings.catch_warnings(action="ignore"):
-                return ast.parse(text), text
+                tree = ast.parse(text)
+            ast.unparse(tree)  # raises now if it is nested too deeply to be worked with
+            return tree, text
         except SyntaxError as error:
             number = min(error.lineno or 1, len(lines)) - 1
         except (ValueError, MemoryError, RecursionError):

@@ -62,6 +62,7 @@ function showSlide(number) {
   const cards = $("mistakes").querySelectorAll("article");
   slide = Math.max(0, Math.min(cards.length - 1, number));
   $("slide").replaceChildren(cards[slide].cloneNode(true));
+  $("count").textContent = `${slide + 1} / ${cards.length}`;
 }
 
 for (const input of [$("files"), $("folder")]) {

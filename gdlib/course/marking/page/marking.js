@@ -1,6 +1,6 @@
 // Hand a class's files to the desk, each notebook to a sandbox, and each reply back to the desk.
 
-import { Sandbox } from "./sandbox.js";
+import { Python, Sandbox } from "./sandbox.js";
 
 const PYTHON = [
   "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json",
@@ -29,25 +29,30 @@ async function fetchKit() {
 }
 
 export class Marking {
-  #sandboxes = new Set();
+  #workers = new Set();
   #kit;
   #snapshot;
   stopped = false;
 
-  async #start(role) {
+  async #start(role, python) {
     if (this.stopped) throw new Error("It was stopped");
-    const sandbox = new Sandbox();
-    this.#sandboxes.add(sandbox);
-    const snapshot = await sandbox.start(this.#kit, role, this.#snapshot);
+    this.#workers.add(python);
+    const snapshot = await python.start(this.#kit, role, this.#snapshot);
     this.#snapshot ??= snapshot;
-    return sandbox;
+    return python;
+  }
+
+  // Sandboxes may share a process, so one can be lost as it starts when its neighbour crashes.
+  #newSandbox() {
+    const start = () => this.#start("marker", new Sandbox());
+    return start().catch(start);
   }
 
   // An answer that does not come back costs its worker, and the next answer gets a new one.
   async #markNotebook(number, { cells, exercises, seconds }) {
     let sandbox;
     for (const [lesson, exercise] of exercises) {
-      sandbox ??= await this.#start("marker");
+      sandbox ??= await this.#newSandbox();
       let reply = await sandbox.call("mark", [cells, lesson, exercise], seconds).catch(() => "");
       if (typeof reply !== "string" || reply.length > LONGEST_REPLY) reply = "";
       if (!reply) sandbox = sandbox.close();
@@ -64,7 +69,7 @@ export class Marking {
   // `files` are [path, File] pairs. `progress` hears how many notebooks are done, and of how many.
   async mark(files, progress) {
     this.#kit = await fetchKit();
-    this.desk = await this.#start("desk");
+    this.desk = await this.#start("desk", new Python());
     for (const file of files) await this.#tell("add", file);
     const jobs = JSON.parse(await this.#tell("jobs"));
     const waiting = jobs.entries();
@@ -82,6 +87,6 @@ export class Marking {
 
   stop() {
     this.stopped = true;
-    for (const sandbox of this.#sandboxes) sandbox.close();
+    for (const worker of this.#workers) worker.close();
   }
 }
