@@ -132,6 +132,9 @@ ALL_RIGHT = {
         "def train(w):\n    for _ in range(1000):\n        w -= 0.04 * gradient(w, x, y)\n"
         "weights = np.zeros(2)\nsame = weights\ntrain(same)\nfitted_slope = weights[0]"
     ),
+    "the lesson's data changed in place": with_fit(
+        "def centre(values):\n    values -= values.mean()\ncentre(x)\nfitted_slope = x @ y / (x @ x)"
+    ),
     "loads the table itself": with_fit(
         'table = gdlib.load("bananas")\nprint(table.describe())\n'
         'fitted_slope = np.polyfit(table["bananas"].values, table["monkeys"], 1)[0]'
@@ -217,7 +220,7 @@ ONE_FAULT = {
     ),
     "not Python": (body("return grams / (1000"), GRAMS, "could not run", ""),
     "the lesson's own line fails": (
-        answered(start=LINE["start"].replace("y = days", "y = x[99] * days")),
+        answered(predict=LINE["predict"] + "\nSLOPE = x[99]", fit="fitted_slope = SLOPE"),
         FIT,
         "could not run",
         "x[99]",

@@ -178,7 +178,7 @@ class Notebook:
         values: dict[Step, dict[str, bytes]] = {}
         needed = required(flow.sources(global_names(expression)[0]), kept, values)
         steps = set(needed)
-        for step in meddlers(flow, needed):
+        for step in meddlers(flow, needed | values.keys()):
             steps |= {step} | required(step.sources, kept, values)
         # A check may look up one of the lesson's classes or functions that the answer does not.
         steps |= {step for step in flow.latest.values() if step.line.statement.only_defines}
@@ -215,16 +215,26 @@ def required(
     return steps
 
 
-def meddlers(flow: Flow, needed: set[Step]) -> list[Step]:
-    """The learner's other lines that handle their data, as `train(weights)` may change it."""
-    found, held = [], set[Step]()
+def meddlers(flow: Flow, used: set[Step]) -> list[Step]:
+    """The learner's other lines that may change an answer's data, as `train(weights)` does."""
+    data = {step for step in used if not step.line.statement.only_defines}
+    theirs = {step for step in data if step.line.author is Author.LEARNER}
+    found = []
     for step in flow.steps:
-        line = step.line
-        if line.author is not Author.LEARNER or line.statement.only_defines:
+        statement, sources = step.line.statement, set(step.sources.values())
+        if step.line.author is not Author.LEARNER or step in used or step.out_of_place:
             continue
-        if step in needed:
-            held.add(step)
-        elif not (line.statement.checks or step.out_of_place) and held & {*step.sources.values()}:
+        if statement.only_defines or statement.checks:
+            continue
+        if sources & theirs or (sources & data and calls_their_own(step)):
             found.append(step)
-            held.add(step)
+            theirs.add(step)
     return found
+
+
+def calls_their_own(step: Step) -> bool:
+    """Is this line nothing but a call of one of the learner's functions?"""
+    match step.line.statement.node:
+        case ast.Expr(ast.Call(ast.Name(name))) if name in step.sources:
+            return step.sources[name].line.author is Author.LEARNER
+    return False
