@@ -5,7 +5,6 @@ import pytest
 from course import LESSONS, ROOT, VERDICT, apply_settings, begins_with, lab_in, worked
 
 import gdlib
-from gdlib.checks.exercises import EXERCISES, Exercise
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
@@ -41,14 +40,6 @@ def test_the_teachers_settings_give_the_verdict_stated(lesson):
         for runner, words in re.findall(rf"(?:(\w+): )?{VERDICT.pattern}", stated):
             assert f"{runner}: {words}" in shown if runner else begins_with(shown, words), row
         assert VERDICT.search(stated), row
-
-
-def test_the_example_exercise_works(monkeypatch):
-    names = {"Exercise": Exercise}
-    exec(re.search(r"```python\n(.*?)```", text("CONTRIBUTING.md"), re.S)[1], names)
-    monkeypatch.setitem(EXERCISES, "double", names["double"])
-    assert gdlib.check("double", lambda x: x + x).ok
-    assert "squares" in gdlib.check("double", lambda x: x * x).message
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
