@@ -1,5 +1,6 @@
 """Labs that run the reader's own gradient, cost, loop or update rule."""
 
+import math
 import re
 
 import numpy as np
@@ -161,3 +162,26 @@ def test_a_curve_takes_an_update_rule():
     lab = curve(np.square, lambda x: 2 * x, learning_rate=0.1, update=gdlib.momentum(0.5))
     assert_allclose(lab.run.path[:3], [2, 1.6, 1.08])
     assert lab.frame().limit == ""
+
+
+@pytest.mark.parametrize(
+    "cost",
+    [
+        lambda w: w[0] ** 2 + w[1] ** 2,
+        lambda w: w[0] ** 2 + np.sum(w[1] ** 2),  # given many points at once, it mixes them
+        lambda w: math.hypot(w[0], w[1]) ** 2,
+    ],
+)
+def test_a_cost_need_not_work_on_many_points_at_once(cost):
+    run = surface(cost, lambda w: 2 * w).run
+    assert_allclose(run.costs, (run.path**2).sum(axis=1))
+
+
+def test_a_start_in_a_hole_is_not_run():
+    on_a_map = surface(
+        lambda w: w[0] - np.log(w[0]) + w[1] ** 2, lambda w: [1 - 1 / w[0], 2 * w[1]]
+    )
+    on_a_curve = curve(lambda x: x - np.log(x), lambda x: 1 - 1 / x)
+    for lab in on_a_map, on_a_curve:
+        lab.drag(0, 0.1, 0.5)
+        assert "Not run" in lab.frame().verdict

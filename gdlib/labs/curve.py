@@ -16,7 +16,7 @@ from .frame import Lab
 from .ground import heights_of, minima
 from .maps import trail
 from .marks import Mark, Marks, Note, Panel, Shape, across, key
-from .own_code import advise_other_starts, limit_of, own, own_update, place_of_start
+from .own_code import advise_other_starts, limit_of, not_run, own, own_update, place_of_start
 from .panels import level_line, named
 from .recipes import recipe
 from .scene import Scene
@@ -51,6 +51,12 @@ def curve_lab(
     def setup() -> Setup:
         return Setup(slope, np.array(slider.value), rate.value, length.value, rule, height)
 
+    def solve() -> Run:
+        start = setup().start
+        if not np.isfinite(height(start[()])):
+            return not_run(start, "Not run. The curve has no height at this start. Move it.")
+        return examine(setup())
+
     def now(run: Run, step: int) -> Any:
         x = run.path.ravel()[step]
         return x, *(float(heights_of(lambda x, f=f: f(x[0]), x[None])) for f in (height, slope))
@@ -77,7 +83,7 @@ def curve_lab(
         right = steps_panel(length.value, left.x, valleys)
         alt = "A lab with two panels: the curve with each step and the tangent, and x by step."
         advise = advise_other_starts(setup, [slider])
-        return Scene([left, right], lambda: examine(setup()), numbers, alt, [slider], limit, advise)
+        return Scene([left, right], solve, numbers, alt, [slider], limit, advise)
 
     return Lab(build, [rate], length, controls=controls)
 

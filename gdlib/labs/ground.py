@@ -1,6 +1,7 @@
 """The shape of any cost, from its values alone: its slopes, its minima and its contours."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import product
 
 import numpy as np
@@ -20,6 +21,22 @@ def heights_of(cost: Callable, points: Array) -> Array:
     except Endless:  # the run will meet this too, and say so
         return np.full(points.shape[:-1], np.nan)
     return np.where(np.isfinite(heights), heights, np.nan).reshape(points.shape[:-1])
+
+
+def heights_at_once(cost: Callable, guarded: Callable, points: Array) -> Array:
+    """The same as heights_of(guarded, points), and far quicker for most formulas.
+
+    A cost that begins `a, b = weights` works as well on whole rows of a and b. Whether this
+    one did is checked at a few of the points.
+    """
+    rows = points.reshape(-1, points.shape[-1])
+    some = np.linspace(0, len(rows) - 1, 7).astype(int)
+    with suppress(Exception, Endless):
+        heights = np.asarray(cost(rows.T.copy()), dtype=float).reshape(len(rows))
+        heights = np.where(np.isfinite(heights), heights, np.nan)
+        if np.allclose(heights[some], heights_of(guarded, rows[some]), 1e-12, 0, equal_nan=True):
+            return heights.reshape(points.shape[:-1])
+    return heights_of(guarded, points)
 
 
 def by_nudges(cost: Callable, scales: Array, share: float = 1e-5) -> Callable[[Array], Array]:

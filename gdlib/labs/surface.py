@@ -15,10 +15,19 @@ from ..training.run import Run, examine
 from ..training.setup import Setup
 from .controls import Rate, run_length, weight_slider
 from .frame import Lab
-from .ground import heights_of, minima
+from .ground import heights_at_once, heights_of, minima
 from .maps import cost_map, path_on, start_of, trail
 from .marks import Marks, Note, Panel, key
-from .own_code import advise_other_starts, attempt, limit_of, own, own_update, place_of_start
+from .own_code import (
+    advise_other_starts,
+    attempt,
+    limit_of,
+    limited,
+    not_run,
+    own,
+    own_update,
+    place_of_start,
+)
 from .panels import cost_at, cost_panel, weights_and_cost, without_dust
 from .recipes import recipe
 from .scene import Scene
@@ -71,19 +80,30 @@ def surface_lab(
     sliders = [weight_slider(f"starting {name}", *place) for name, *place in places]
 
     points = grid(limits, 101)
-    heights = heights_of(height, points)
+    all_heights = partial(heights_at_once, limited(cost), height)
+    heights = all_heights(points)
     stars = minima(height, points, heights)
     ground = cost_map("ab", points, heights, stars)
     ground.width = float(np.clip(np.divide(*np.ptp(limits, axis=1)), 1, 1.5))
     ground.drags = tuple(slider.name for slider in sliders)
     near = 10.0 ** np.floor(np.log10(np.ptp(limits, axis=1).max() / 100))
 
+    def start_of_runs() -> Array:
+        return np.array([slider.value for slider in sliders])
+
+    def solve(name: str) -> Run:
+        if not np.isfinite(height(start_of_runs())):
+            return not_run(
+                start_of_runs(), "Not run. The cost is no number at this start. Move it."
+            )
+        return examine(setup(name))
+
     def setup(name: str) -> Setup:
-        start = np.array([slider.value for slider in sliders])
-        return Setup(slope, start, rate_of[name].value, length.value, rules[name], height)
+        start, rate, rule = start_of_runs(), rate_of[name].value, rules[name]
+        return Setup(slope, start, rate, length.value, rule, height, path_costs=all_heights)
 
     def race() -> Run:
-        runs = {name: attempt(partial(examine, setup(name)), setup(name).start) for name in rules}
+        runs = {name: attempt(partial(solve, name), start_of_runs()) for name in rules}
         lines = [f"{name}: {result(run, stars, near)}" for name, run in runs.items()]
         longest = max(runs.values(), key=lambda run: len(run.path))
         return Race(longest.path, longest.costs, longest.status, "\n".join(lines), runs=runs)
@@ -102,7 +122,7 @@ def surface_lab(
         ground.paint = lambda run, step: path_on(ground, run.path, step, stars)
         only = partial(setup, *rules)
         numbers, advise = weights_and_cost("ab"), advise_other_starts(only, sliders)
-        return Scene([ground, costs], lambda: examine(only()), numbers, alt, sliders, limit, advise)
+        return Scene([ground, costs], partial(solve, *rules), numbers, alt, sliders, limit, advise)
 
     return Lab(build, list(dict.fromkeys(rate_of.values())), length, controls=controls)
 
