@@ -241,6 +241,8 @@ def test_an_answer_is_checked_and_drives_its_lab(page, editor):
     assert submit(editor, "def my_slope(x):\n    return 2 * x + 4") == "wrong"
     assert submit(editor, f"print('{HOSTILE}')\nraise ValueError('{HOSTILE}')") == "could not run"
     assert editor.inner_text().count(HOSTILE) >= 3 and not page.locator("[onerror]").count()
+    assert submit(editor, "plt.plot([1])") == "could not run"
+    assert "matplotlib" in editor.get_by_role("status").inner_text()
     assert submit(editor, RIGHT) == "right" and settled(lab).startswith("Converged")
 
 

@@ -6,7 +6,7 @@ import linecache
 import pickle
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from io import StringIO
 from itertools import count
@@ -17,7 +17,7 @@ from typing import Any
 
 import gdlib
 
-from .stand_ins import NeedsPandas
+from .stand_ins import Absent, NeedsPandas
 
 CELL_NUMBERS = count(1)
 
@@ -71,6 +71,15 @@ class Code:
     reads: set[str]
     writes: set[str]
     is_class: bool = False  # always made: a check may build the lesson's objects to try an answer
+
+    def replay(self, names: dict[str, Any]) -> None:
+        try:
+            with redirect_stdout(StringIO()):
+                execute(self.source, names)
+        except ImportError as error:
+            names |= dict.fromkeys(self.writes - names.keys(), Absent(error))
+        except (Exception, SystemExit):
+            pass  # as in a notebook, a cell that fails leaves its names unset and stops no other
 
 
 @dataclass
@@ -164,7 +173,5 @@ class KeptLesson:
             if isinstance(step, Value):
                 names[step.name] = pickle.loads(step.pickled)
             else:
-                # As in a notebook, a cell that fails leaves its names unset and stops no other.
-                with suppress(Exception, SystemExit), redirect_stdout(StringIO()):
-                    execute(step.source, names)
+                step.replay(names)
         return names

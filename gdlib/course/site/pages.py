@@ -138,7 +138,7 @@ class PageWriter:
             return f"{start}{instruction[0]}</button>"
 
         marked = INSTRUCTION.sub(button, line)
-        return marked.replace("</button>:", '</button><span class="after-try">:</span>')
+        return re.sub(r"(?<=</button>)[:.](?= )", r'<span class="after-try">\g<0></span>', marked)
 
     def add_code(self, cell: NotebookNode, ran: Ran) -> None:
         if ran.editor:

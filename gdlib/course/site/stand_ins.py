@@ -1,9 +1,21 @@
-"""What a pandas column or table becomes in a browser, which has no pandas: arrays with names."""
+"""What a browser has in place of pandas, and of any other package that it lacks."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+
+
+class Absent:
+    """In place of what could not be imported. Using it says which package is missing."""
+
+    def __init__(self, error: ImportError) -> None:
+        self._error = error
+
+    def __call__(self, *_: Any, **__: Any) -> Any:
+        raise self._error.with_traceback(None)
+
+    __getattr__ = __call__
 
 
 class NeedsPandas(AttributeError):

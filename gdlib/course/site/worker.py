@@ -4,7 +4,7 @@ Every request brings the reader's answers, so a worker can be ended at any time 
 """
 
 import json
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from io import StringIO
 from typing import Any
 
@@ -45,7 +45,7 @@ class Worker:
     def run(self, name: str, answers: Answers) -> dict[str, Any]:
         """Run an editor's code, and then its check if it has one."""
         editor, source = self.lesson.editors[name], answers[name]
-        with redirect_stdout(Printed()) as printed:
+        with redirect_stdout(Printed()) as printed, redirect_stderr(printed):
             try:
                 with Budget(LINES):
                     names = self.lesson.names_for(f"{source}\n{editor.check}", editor, answers)

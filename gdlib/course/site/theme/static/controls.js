@@ -5,7 +5,7 @@ export const fromTemplate = (id) => document.getElementById(id).content.cloneNod
 function slider(name, change) {
   const row = fromTemplate("slider").firstElementChild;
   const [label, range, box] = row.children;
-  label.textContent = label.title = name;
+  label.textContent = name.replaceAll("_", "_\u200b"); // a long name may break there
   range.setAttribute("aria-label", name);
   box.setAttribute("aria-label", `${name}, as a number`);
   const paint = () => range.style.setProperty("--filled", range.value / (+range.max || 1));

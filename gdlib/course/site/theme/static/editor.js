@@ -16,12 +16,9 @@ export class Editor {
     this.starter = area.defaultValue;
     this.check = box.querySelector(".editor-check")?.textContent;
 
-    const { text, ran, state, message } = load(lesson, this.name);
-    this.ran = ran ?? this.starter;
-    area.value = text ?? this.starter;
     area.readOnly = false;
-    this.colour();
-    if (state) this.say({ state, message });
+    this.restore();
+    addEventListener("storage", () => this.restore()); // another tab has saved
 
     helpWithIndentation(area);
     area.addEventListener("input", () => this.edited());
@@ -40,6 +37,14 @@ export class Editor {
         replace(area, 0, area.value.length, this.starter);
       }
     };
+  }
+
+  restore() {
+    const { text = this.starter, ran = this.starter, state, message } = load(this.lesson, this.name);
+    this.ran = ran;
+    if (this.area.value !== text) this.area.value = text;
+    this.colour();
+    if (state) this.say({ state, message });
   }
 
   button(name) {
@@ -78,7 +83,7 @@ export class Editor {
       const state = text === this.area.value ? reply.state : "";
       save(this.lesson, this.name, { ran: text, state, message: reply.message });
       this.say(reply);
-      this.redraw(reply.drives);
+      this.redraw(this, reply.drives);
     } catch (error) {
       this.say({ state: "could not run", message: error.message });
     }

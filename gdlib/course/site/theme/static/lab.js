@@ -48,18 +48,10 @@ export class Lab {
     } else if (hasAnswers) {
       this.send([]);
     }
-    const watcher = new IntersectionObserver(
-      (entries) => {
-        const inView = this.box.classList.toggle("in-view", entries.at(-1).isIntersecting);
-        if (inView && !this.backdrop) this.send([]);
-      },
-      { rootMargin: "0px 0px -50%" },
-    );
-    watcher.observe(this.box);
-  }
-
-  remake() {
-    this.send([]);
+    const watch = (rootMargin, then) =>
+      new IntersectionObserver((entries) => then(entries.at(-1).isIntersecting), { rootMargin }).observe(this.box);
+    watch("0px", (inView) => inView && !this.backdrop && this.send([]));
+    watch("0px 0px -80%", (atTop) => this.box.classList.toggle("at-top", atTop));
   }
 
   byHand(change, dragging = false) {

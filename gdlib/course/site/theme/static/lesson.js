@@ -20,7 +20,11 @@ python.addEventListener("failed", () => {
 
 // As in a notebook, other cells see an answer as it was when last run.
 const answers = () => Object.fromEntries(editors.map((editor) => [editor.name, editor.ran]));
-const redraw = (names) => names.forEach((name) => labs.get(name)?.remake());
+function redraw(editor, labNames) {
+  const own = labs.get(editor.name);
+  if (own) own.settings = []; // the settings in its code now come first
+  for (const name of labNames) labs.get(name)?.send([]);
+}
 
 const editors = all(".editor").map((box) => new Editor(box, lesson, python, answers, redraw));
 const labs = new Map(all(".lab").map((box) => [box.dataset.name, new Lab(box, python, answers)]));

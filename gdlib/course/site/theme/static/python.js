@@ -46,7 +46,7 @@ export class Python extends EventTarget {
 
   async #ask(request) {
     await this.#started.catch(() => Promise.reject(new Unavailable("Python could not start.")));
-    const tooLong = `It was stopped after ${PATIENCE} seconds. Look for a loop that never ends, or a huge number.`;
+    const tooLong = `It was stopped after ${PATIENCE} seconds. Does it ask for a huge number, or too long a run?`;
     const timer = setTimeout(() => this.#giveUp(new Error(tooLong)), PATIENCE * 1000);
     try {
       return JSON.parse(await this.#send(JSON.stringify(request())));
