@@ -113,7 +113,7 @@ def worked_with_solutions(path):
 
 
 @pytest.mark.parametrize("path", lessons(), ids=lambda path: path.name[:2])
-def test_a_lesson_does_in_the_browser_what_it_does_in_python(path, root, browser):
+def test_a_lesson_does_in_the_browser_what_it_does_in_python(path, pages, root, browser):
     with redirect_stdout(StringIO()):
         solutions, verdicts = worked_with_solutions(path)
     with browser.new_context(viewport={"width": 390, "height": 844}) as context:
@@ -121,12 +121,17 @@ def test_a_lesson_does_in_the_browser_what_it_does_in_python(path, root, browser
         context.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(f"{root}{path.stem}.html")
+        for lab in page.locator(".lab").all():
+            lab.get_by_role("button", name="Reset").dispatch_event("click")
+            settled(lab)
+            built = pages[path.stem].find(id=lab.get_attribute("id"))
+            labels = ".gdlib-key, .gdlib-plot > span, .gdlib-plot > svg text"
+            assert lab.locator(labels).all_text_contents() == [x.text for x in built.select(labels)]
         editors = page.locator(".editor:has(.editor-check)").all()
         for editor, solution in zip(editors, solutions, strict=True):
             assert submit(editor) in ("not tried", "wrong"), editor.text_content()
             assert submit(editor, solution) == "right", editor.text_content()
         for lab in page.locator(".lab").all():
-            lab.get_by_role("button", name="Reset").dispatch_event("click")
             assert not settled(lab).startswith(("Stopped", "Not tried"))
         lines = page.locator("main p:has(.try)").all()
         for line, (text, verdict) in zip(lines, verdicts, strict=True):

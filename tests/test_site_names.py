@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import gdlib
 from gdlib.course.site.keeping import Keeper
-from gdlib.course.site.kept import Code, Editor, KeptLesson, execute
+from gdlib.course.site.kept import Code, Editor, KeptLesson, LabCall, execute
 from gdlib.course.site.settings import INSTRUCTION, guide_questions, settings_in
 from gdlib.course.site.stand_ins import NeedsPandas
+from gdlib.course.site.worker import Worker
 
 END = Editor("end", "end", "")
 
@@ -100,6 +102,8 @@ def test_a_table_gives_what_pandas_gives_or_says_that_it_cannot():
         *("t[['b', 'a']].to_numpy()", "t.values", "t[a > 1]['b'].to_numpy()", "list(t)"),
     ]:
         np.testing.assert_array_equal(value_of(source, lesson), execute(source, names), source)
+    fitted = "import gdlib\nrepr(gdlib.fit(t[['b']], a))"
+    assert value_of(fitted, lesson) == execute(fitted, names)
     assert not isinstance(value_of("t", lesson), pd.DataFrame)
     with pytest.raises(NeedsPandas, match="dropna"):
         value_of("t.dropna()", lesson)
@@ -149,3 +153,21 @@ def test_settings_are_read_from_lessons_and_from_the_guide():
     [question] = guide_questions(guide, "01 · A", 2)
     assert (question.text, question.settings) == ("Two?", [("a", "2")])
     assert guide_questions(guide, "01 · A teacher's own", 2) == []
+
+
+def test_stepping_and_playing_do_not_run_the_descent_again(monkeypatch):
+    monkeypatch.setattr(KeptLesson, "replace_load", lambda _: None)
+    lesson = kept("import gdlib\ndef slope(x):\n    gdlib.calls.append(x)\n    return 2 * x")
+    call = "gdlib.curve_lab(lambda x: x * x, slope, between=(-3, 3), start=2, learning_rate=0.01)"
+    lesson.steps.append(LabCall("lab", call))
+    monkeypatch.setitem(vars(gdlib), "calls", [])
+    worker = Worker(lesson.to_bytes())
+
+    def calls_for(change, dragging):
+        gdlib.calls.clear()
+        worker.show_lab("lab", {}, [], [change], dragging)
+        return len(gdlib.calls)
+
+    assert calls_for({"name": "learning rate", "text": "0.02"}, False) >= 100
+    for change in [{"name": "step", "notch": 7}, {"played": 0.5}, {"played": 1}]:
+        assert calls_for(change, True) + calls_for(change, False) < 10  # a few, for the tangent

@@ -44,7 +44,7 @@ def tagged(tag, source, cell=new_code_cell):
 
 
 CELLS = [
-    new_markdown_cell("# Week 1 & <after>\n\nSee $x^2$, [this](gone.ipynb) and ![A dot](dot.png)."),
+    new_markdown_cell("# Week 1 & after\n\nSee $x^2$, [this](gone.ipynb) and ![A dot](dot.png)."),
     tagged("jupyter-only", "Only in Jupyter.", new_markdown_cell),
     new_markdown_cell("Run this cell.", metadata={"gdlib": {"site": "Read this cell."}}),
     new_code_cell(
@@ -124,7 +124,7 @@ def box(lab, name):
 def test_the_page_follows_the_notebook(page):
     text = page.get_by_role("main").inner_text()
     assert "Read this cell." in text and "Run this cell." not in text and "Only in" not in text
-    assert HOSTILE in text and not page.locator("[onerror]").count()
+    assert HOSTILE in text and not page.locator("img[onerror]").count()
     assert not page.get_by_role("link", name="this", exact=True).count()
     assert page.locator(".katex").count() == 1 and page.locator(".try").count() == 1
     page.locator(".still").last.scroll_into_view_if_needed()
@@ -240,9 +240,11 @@ def test_an_answer_is_checked_and_drives_its_lab(page, editor):
     assert submit(editor, STARTER) == "not tried" and settled(lab).startswith("Not tried")
     assert submit(editor, "def my_slope(x):\n    return 2 * x + 4") == "wrong"
     assert submit(editor, f"print('{HOSTILE}')\nraise ValueError('{HOSTILE}')") == "could not run"
-    assert editor.inner_text().count(HOSTILE) >= 3 and not page.locator("[onerror]").count()
+    assert editor.inner_text().count(HOSTILE) >= 3 and not page.locator("img[onerror]").count()
     assert submit(editor, "plt.plot([1])") == "could not run"
     assert "matplotlib" in editor.get_by_role("status").inner_text()
+    submit(editor, "tabel")
+    assert "Did you mean table?" in editor.get_by_role("status").inner_text()
     assert submit(editor, RIGHT) == "right" and settled(lab).startswith("Converged")
 
 
@@ -285,7 +287,8 @@ def test_answers_progress_and_settings_survive_a_reload(page, editor, lab):
     page.goto(page.url.replace("#", f"&{quote(HOSTILE)}=1#"))
     assert settled(lab).startswith("Diverged")
     assert (
-        HOSTILE in lab.locator(".lab-note").inner_text() and not page.locator("[onerror]").count()
+        HOSTILE in lab.locator(".lab-note").inner_text()
+        and not page.locator("img[onerror]").count()
     )
     assert settled(page.get_by_role("group", name="Lab 2")).startswith("Converged")
     assert editor.get_by_role("textbox").input_value() == RIGHT

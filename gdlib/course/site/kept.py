@@ -1,6 +1,7 @@
 """A lesson as the browser has it: enough to make its names again, with NumPy alone."""
 
 import ast
+import builtins
 import gzip
 import linecache
 import pickle
@@ -8,6 +9,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from io import StringIO
 from itertools import count
 from pathlib import Path
@@ -62,6 +64,10 @@ class Value:
     name: str
     pickled: bytes
 
+    @property
+    def writes(self) -> set[str]:
+        return {self.name}
+
 
 @dataclass
 class Code:
@@ -105,13 +111,16 @@ Step = Value | Code | Editor | LabCall
 
 def needed(steps: list[Value | Code], source: str) -> list[Value | Code]:
     """The steps that this code depends on. A function looks its names up late, so order is moot."""
-    wanted, before = global_names(source)[0], None
+    (wanted, own), before = global_names(source), None
+    known = {name for step in steps for name in step.writes}
+    for typo in wanted - own - known - vars(builtins).keys():
+        wanted.update(get_close_matches(typo, known))  # for a check's "Did you mean"
     while wanted != before:
         before = set(wanted)
         for step in steps:
             if isinstance(step, Code) and (step.is_class or step.writes & wanted):
                 wanted |= step.reads | step.writes
-    return [s for s in steps if wanted & (s.writes if isinstance(s, Code) else {s.name})]
+    return [step for step in steps if wanted & step.writes]
 
 
 @dataclass

@@ -29,7 +29,7 @@ class StandIn:
         if name == "values":
             return self.to_numpy()
         raise NeedsPandas(
-            f"A table's .{name} would need pandas, which this page lacks. Use .to_numpy() first."
+            f"A table's .{name} would need pandas, which this page lacks. Take its .values first."
         )
 
 
@@ -77,6 +77,13 @@ class Table(StandIn):
 
     def __iter__(self) -> Iterator:
         return iter(self.columns)
+
+    def get_columns(self) -> list[Column]:
+        """As Polars has it, which is one of the ways in which gdlib reads a table."""
+        return [self[name] for name in self.columns]
+
+    def __repr__(self) -> str:
+        return f"A table of {len(self)} rows, with the columns {self.columns}"
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
         return self.to_numpy(dtype)

@@ -97,9 +97,12 @@ export class Lab {
   }
 
   request() {
-    const { name, settings, dragging } = this;
-    this.behind = false;
-    return { call: "lab", name, answers: this.answers(), settings, dragging, changes: this.changes.splice(0) };
+    const { name, settings } = this;
+    const changes = this.changes.splice(0);
+    // A verdict's advice can be slow to find, so the picture is asked for first, as in a drag.
+    const dragging = this.dragging || changes.length > 0;
+    this.behind = dragging && !this.dragging;
+    return { call: "lab", name, answers: this.answers(), settings, changes, dragging };
   }
 
   // Python has escaped any text of the reader's in a frame. `stopped` and `refusal` are plain text.
@@ -127,7 +130,7 @@ export class Lab {
 
   showControls({ controls, limit }) {
     this.step = controls.find((control) => control.name === "step");
-    this.controls.show(controls, !this.behind);
+    this.controls.show(controls, !this.changes.length);
     this.part(".lab-limit").textContent = limit;
     this.part("[data-do=play]").hidden = !this.step;
   }

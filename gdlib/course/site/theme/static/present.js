@@ -33,6 +33,17 @@ function move(by) {
   show();
 }
 
+// Give the pictures whatever height the question, the verdict and the controls leave.
+const fitter = new ResizeObserver(() =>
+  requestAnimationFrame(() => {
+    if (!dialog.open) return;
+    const plots = dialog.querySelectorAll(".gdlib-plot");
+    const spare = part("#present-stage").clientHeight - lab.box.offsetHeight;
+    const height = Math.min(plots[0].offsetHeight + spare, innerWidth / (plots.length + 0.6));
+    dialog.style.setProperty("--plot-height", `${Math.max(height, 160)}px`);
+  }),
+);
+
 function present(chosen) {
   [lab, place] = [chosen, 0];
   const { settings } = lab;
@@ -40,7 +51,9 @@ function present(chosen) {
   gap.style.height = `${lab.box.offsetHeight}px`;
   lab.box.replaceWith(gap);
   part("#present-stage").append(lab.box);
+  for (const each of [part("#present-stage"), lab.box]) fitter.observe(each);
   dialog.onclose = () => {
+    fitter.disconnect();
     if (document.fullscreenElement) document.exitFullscreen();
     gap.replaceWith(chosen.box);
     chosen.tryOut(settings);
