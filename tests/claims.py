@@ -4,11 +4,21 @@ import re
 from collections import Counter
 
 import numpy as np
-from grounds import textbook
+from grounds import OWN_RULES, textbook
 
 import gdlib
 
+
+def counting(rule):
+    def update(weights, gradient, rate, memory):
+        memory["t"] = memory.get("t", 0) + 1
+        return rule(weights, gradient, rate, memory["t"])
+
+    return update
+
+
 RULES = {"plain": None, "momentum": gdlib.momentum(0.9), "adam": gdlib.adam()}
+RULES |= {name: counting(rule) for name, rule in OWN_RULES.items()}
 NUMBER = r"-?\d[\d,]*(?:\.\d+)?(?:e[-+]\d+)?(?: [mb]illion)?"
 LONGEST = 20_000  # steps that are walked here; a quadratic is followed further by matrix powers
 
@@ -21,13 +31,13 @@ def value(text):
 class Case:
     """One seeded run, with the independent path beside gdlib's."""
 
-    def __init__(self, kind, seed):
+    def __init__(self, kind, seed, rules=("momentum", "adam"), lengths=(10, 100, 500)):
         rng = np.random.default_rng(seed)
         self.ground = ground = kind(rng)
-        self.rule = rng.choice(["plain", "plain", "momentum", "adam"])
+        self.rule = rng.choice(["plain", "plain", *rules])
         rate = 0.1 if self.rule == "adam" else ground.rate
         self.rate = float(f"{rate * 10 ** rng.triangular(-3, 0.3, 2):.2g}")
-        self.steps = int(rng.choice([10, 100, 500]))
+        self.steps = int(rng.choice(lengths))
         self.with_cost = ground.wrong or rng.random() < 0.6
         self.path = self.walk()
         self.run = gdlib.descend(
@@ -67,7 +77,8 @@ class Case:
         return np.abs(weights - best).max() / near
 
     def turned(self):
-        moves = np.diff(self.path, axis=0)
+        """The step that the gradient asks for next counts too."""
+        moves = np.r_[np.diff(self.path, axis=0), [-self.ground.gradient(self.end)]]
         return ((moves[1:] * moves[:-1]).sum(axis=1) < 0).any()
 
     def blew_up(self, path, steps):
@@ -85,11 +96,11 @@ class Case:
                     false.append(pattern)
         if not np.array_equal(self.run.path, self.path[: len(self.run.path)]):
             false.append("the path")
-        if self.blew_up(self.path, self.steps) and self.run.status != "diverged":
+        if self.steps > 5 and self.blew_up(self.path, self.steps) and self.run.status != "diverged":
             false.append("it diverged")
         at_rest = max(map(self.misses, self.path[-3:])) < 0.1 and not self.ground.dealer
         at_rest &= np.allclose(self.path[-max(self.steps // 10, 2) - 1 :], self.end, 1e-7, 0)
-        if at_rest and not verdict.startswith(("Converged", "Stuck on a plateau")):
+        if at_rest and not verdict.startswith("Converged"):
             false.append("it converged")
         return false + ["too long"] * (len(verdict) > 260)
 
@@ -121,6 +132,40 @@ def runs_off(case):
     return case.ground.wrong or falling or case.blew_up(case.walk(steps=5000), 5000)
 
 
+def stayed(case):
+    return max(map(case.misses, case.path)) <= 1.01
+
+
+def came_to_rest(case, steps):
+    near = 1e-6 * max(np.abs(case.end).max(), 0.01 * min(np.abs(case.path[0]).max(), 1))
+    gaps = np.abs(case.path - case.end).max(axis=1) / near
+    return gaps[int(steps) :].max() <= 2 and gaps[int(steps) - 1] > 0
+
+
+def crawling(case):
+    """It is not held still, and it is not on its way uphill."""
+    if not case.steps:
+        return True
+    last, pull = case.end - case.path[-2], case.ground.gradient(case.end)
+    held = (case.path[-3:] == case.end).all() and np.abs(case.rate * pull).max() > 1e-4
+    return not held and last @ pull <= 0
+
+
+def too_short(case):
+    return case.steps and np.abs(case.end - case.path[-2]).max() < 1e-5 * max(*abs(case.path[0]), 1)
+
+
+def not_moved_since(case, step):
+    return (case.path[int(step) :] == case.end).all() and case.ground.gradient(case.end).any()
+
+
+def left_at(case, step):
+    """It is the first step outside, and the path shown ends there or just before."""
+    measure = case.ground.cost if case.with_cost else case.ground.gradient
+    inside = [np.isfinite(measure(w)).all() for w in case.path[: int(step) + 1]]
+    return all(inside[:-1]) and not inside[-1] and len(case.run.path) - step in (0, 1)
+
+
 def reached(case, steps):
     misses = np.array([case.misses(weights) for weights in case.path])
     return misses[int(steps) :].max() < 1.15 and misses[int(steps) - 1] > 0.85
@@ -145,7 +190,7 @@ def no_minimum(case):
 
 def level(case):
     pulls = [np.abs(case.ground.gradient(w)).max() for w in (case.end, case.path[0], case.end / 4)]
-    return pulls[0] <= max(1e-5, 0.03 * max(pulls[1:]))
+    return pulls[0] <= max(1e-5, min(0.03 * max(pulls[1:]), 0.1))
 
 
 def hilltop(case):
@@ -198,7 +243,17 @@ def advice_calms(case):
 # A # stands for a number, which is passed to the check.
 CLAIMS = {
     "^Converged": lambda case: case.misses(case.end) <= 1.01,
-    "to six digits, in # step": reached,
+    "(?:reached|zigzagged to) .* to six digits, in # step": reached,
+    "came to rest .* in # step": came_to_rest,
+    "and stayed that close": stayed,
+    "^Still crawling": crawling,
+    "too short to get anywhere": too_short,
+    "not moved the weights since step #": not_moved_since,
+    "no steps yet": lambda case: not case.steps,
+    "ended on rising ground": lambda c: (c.end - c.path[-2]) @ c.ground.gradient(c.end) > 0,
+    "took a weight to #": lambda case, said: 0.9 < said / np.abs(case.end).max() < 1.1,
+    "weights run away\\.": lambda case: len(case.walk(steps=case.steps + 1)) <= case.steps + 1,
+    "Step # left the region": left_at,
     "^Diverged": diverged,
     "^Noisy": lambda case: case.ground.dealer is not None,
     "^Wrong gradient|No rate will help": lambda case: case.ground.wrong,
@@ -208,7 +263,7 @@ CLAIMS = {
     "^Not settled": lambda case: (case.path[-2] != case.end).any(),
     "overshoot|zigzagged|side to side": Case.turned,
     "no minimum ahead|ever steeper": no_minimum,
-    "go uphill": lambda case: False,  # all three rules go down
+    "go uphill": lambda case: False,  # all these rules go down
     "left the region": lambda case: not np.isfinite(case.ground.cost(case.end)),
     "limit of #": lambda case, said: abs(said / case.ground.limit - 1) < 0.01,
     "is # from (?:the|a) minimum": distance,

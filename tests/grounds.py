@@ -191,6 +191,68 @@ def wrong_gradient(rng):
     return ground
 
 
+def periodic(rng):
+    ground = curve(np.sin, np.cos, rng.uniform(-3, 3), 10 ** rng.uniform(0, 6))
+    ground.minimum = lambda w: np.round(w / (2 * np.pi) + 0.25) * 2 * np.pi - np.pi / 2
+    return ground
+
+
+def exponential(rng):
+    cost, gradient = [(lambda x: np.exp(x) - x, np.expm1), (np.cosh, np.sinh)][rng.integers(2)]
+    return curve(cost, gradient, rng.uniform(-5, 25), 10 ** rng.uniform(-3, 3), 0)
+
+
+def falls_to_its_edge(rng):
+    cost, gradient = [(np.log, lambda x: 1 / x), (np.sqrt, lambda x: 0.5 / np.sqrt(x))][
+        rng.integers(2)
+    ]
+    return curve(cost, gradient, rng.uniform(0.5, 3), 0.3)
+
+
+def walled_in(rng):
+    cost, gradient = lambda x: -np.log(x) - np.log(2 - x), lambda x: 1 / (2 - x) - 1 / x
+    return curve(cost, gradient, 10 ** rng.uniform(-3, 0.25), 0.3, 1)
+
+
+def hinge_loss(rng):
+    cost, gradient = lambda x: np.maximum(0, 1 - x), lambda x: -1.0 * (x < 1)
+    ground = curve(cost, gradient, rng.uniform(-3, 2), 1)
+    ground.minimum = lambda w: np.maximum(w, 1)
+    return ground
+
+
+def dead_unit(rng):
+    cost, gradient = lambda x: (1 - np.maximum(x, 0)) ** 2, lambda x: 2 * (x - 1) * (x > 0)
+    return curve(cost, gradient, rng.uniform(-1, 6), 0.7, 1)
+
+
+def far_from_zero(rng):
+    cost, gradient = lambda x: (x - 1e6) ** 2, lambda x: 2 * (x - 1e6)
+    ground = curve(cost, gradient, 1e6 + 10 ** rng.uniform(-1, 2), 0.1, 1e6)
+    ground.limit = 1
+    return ground
+
+
+def by_nudging(rng):
+    nudge = 10 ** rng.uniform(-4, -2)
+    ground = curve(lambda x: (x - 3) ** 2, lambda x: 2 * (x - 3) + nudge, 0, 0.3, 3)
+    ground.wrong = True
+    return ground
+
+
+ODD_KINDS = [
+    *(periodic, exponential, falls_to_its_edge, walled_in, with_an_edge, hinge, hinge_loss),
+    *(dead_unit, far_from_zero, by_nudging, smooth, two_valleys),
+]
+# Rules that a learner might write: the new weights, from the weights, gradient, rate and step.
+OWN_RULES = {
+    "one over t": lambda w, g, rate, t: w - rate / t * g,
+    "fading": lambda w, g, rate, t: w - rate * 0.8**t * g,
+    "warming up": lambda w, g, rate, t: w - rate * min(t / 20, 1) * g,
+    "clipped": lambda w, g, rate, t: w - rate * np.clip(g, -1, 1),
+    "boxed": lambda w, g, rate, t: np.clip(w - rate * g, 0.1, 0.8),
+    "sign": lambda w, g, rate, t: w - rate * np.sign(g),
+}
 KINDS = [
     *(smooth, ridge, badly_scaled, many_weights, noisy, absolute_error, kink, overlapping),
     *(separable, two_valleys, flat_bottom, hinge, unbounded, with_an_edge, curved_valley),
@@ -204,13 +266,14 @@ def textbook(ground, rule, rate, steps, start):
     path, v, s = [np.array(start, float)], 0, 0
     for t in range(1, steps + 1):
         g = gradient(path[-1])
-        if rule == "adam":
+        if rule in OWN_RULES:
+            w = OWN_RULES[rule](path[-1], g, rate, t)
+        elif rule == "adam":
             v, s = 0.9 * v + (1 - 0.9) * g, 0.999 * s + (1 - 0.999) * g**2
-            step = rate * (v / (1 - 0.9**t)) / (np.sqrt(s / (1 - 0.999**t)) + 1e-8)
+            w = path[-1] - rate * (v / (1 - 0.9**t)) / (np.sqrt(s / (1 - 0.999**t)) + 1e-8)
         else:
             v = 0.9 * v + g if rule == "momentum" else g
-            step = rate * v
-        w = path[-1] - step
+            w = path[-1] - rate * v
         if not w @ w < 1e200:
             break
         path.append(w)

@@ -28,7 +28,7 @@ class Blamed(Run):
 
 
 def in_units(mse: MSE, rows: Any = slice(None)) -> tuple[Array, Array]:
-    table = (mse.summary.data.rows(rows) - mse.units.centre) / mse.units.scale
+    table = (mse.summary.data.rows(rows) - mse.centre) / mse.scale
     return table[:, :-1], table[:, -1]
 
 
@@ -73,7 +73,7 @@ class Linear:
 
     def use_cost(self, cost: Callable) -> None:
         # These moves change the predictions equally, so any cost is fairly round along them.
-        spread = self.mse.summary.spread[-1] / self.mse.units.scale[-1] or 1
+        spread = self.mse.summary.spread[-1] / self.mse.scale[-1] or 1
         moves = spread * np.linalg.inv(self.mse.root).T
         self.cost, self.gradient = cost, by_nudges(cost, 0.01 * np.abs(moves).max(axis=0))
         self.best = bottom(cost, self.best, moves)

@@ -11,7 +11,7 @@ from .inputs import MOST_NUMBERS
 from .rounding import count, number, rounded
 from .setup import Setup
 from .terrain import Terrain
-from .trials import Budget, Rates, Trial, gain, run_longer, search
+from .trials import Budget, Rates, Trial, calls_to_judge, gain, run_longer, search
 from .verdicts import follows_the_formula
 
 LEAST_CALLS = 3000  # the budget of even the shortest run
@@ -28,37 +28,28 @@ class Reach:
     effort: int = 10  # trials may take this many times the run's steps
 
 
-@dataclass(frozen=True)
-class Plan:
-    """Settings to suggest. `change` is a key of `Reach.changes`, or empty."""
-
-    setup: Setup
-    change: str = ""
-
-
 class Adviser:
     """Looks for settings that arrive: a rate, then a change, then a longer run."""
 
     def __init__(self, terrain: Terrain, finding: Finding, reach: Reach) -> None:
         self.terrain, self.finding, self.reach = terrain, finding, reach
         self.setup = replace(terrain.setup, bowl=terrain.bowl)
-        rate = self.setup.learning_rate
-        self.rates = reach.rates or (rate, rate)
-        self.budget = Budget(max(reach.effort * self.setup.steps, LEAST_CALLS))
         self.now = Trial.of(terrain, finding)
-        self.tried: dict[Trial, str] = {}  # each with the change that it made, if any
+        self.rates = reach.rates or (self.now.rate, self.now.rate)
+        self.budget = Budget(max(reach.effort * self.setup.steps, LEAST_CALLS), terrain)
+        self.tried: list[Trial] = []
 
     def advice(self) -> str:
         if not self.repeatable():
             return ""
-        plans = [Plan(self.setup), *(Plan(s, words) for words, s in self.reach.changes.items())]
-        for plan in plans:
-            if found := self.with_a_rate_that_arrives(plan):
+        changed = [replace(setup, change=words) for words, setup in self.reach.changes.items()]
+        for setup in self.setup, *changed:
+            if found := self.with_a_rate_that_arrives(setup):
                 return self.to_arrive(found)
         if self.finding.hope is Hope.SLIGHT:
             return ""
-        for plan in plans:
-            if found := self.with_a_run_that_arrives(plan):
+        for setup in self.setup, *changed:
+            if found := self.with_a_run_that_arrives(setup):
                 return self.to_arrive(found)
         return self.to_do_better()
 
@@ -72,49 +63,49 @@ class Adviser:
             return False
         return size(again.reshape(opening.shape) - opening) <= 1e-6 * size(opening - opening[0])
 
-    def with_a_rate_that_arrives(self, plan: Plan) -> Plan | None:
-        setup = plan.setup
+    def with_a_rate_that_arrives(self, setup: Setup) -> Setup | None:
         if bowl := setup.formula:
             if bowl.arrives(setup.start, setup.learning_rate, setup.steps):
-                return plan
-            if self.reach.rates is None:
-                return None
-            rate = bowl.rate_that_arrives(setup.start, setup.steps, *self.rates)
-            return Plan(replace(setup, learning_rate=rate), plan.change) if rate else None
-        if plan.change:  # each change gets a trial, whatever the search has used
-            self.budget.calls += setup.steps
+                return setup
+            rate = self.reach.rates and bowl.rate_that_arrives(
+                setup.start, setup.steps, *self.rates
+            )
+            return replace(setup, learning_rate=rate) if rate else None
+        if setup.change:  # each change gets a trial, whatever the search has used
+            self.budget.calls += 0 if self.budget.slow else setup.steps
             trials = [trial] if (trial := self.budget.run(setup)) else []
         else:
             trials = search(self.terrain, self.now, self.rates, self.budget)
-        self.tried |= dict.fromkeys(trials, plan.change)
-        return Plan(trials[-1].setup, plan.change) if trials and trials[-1].arrives else None
+        self.tried += trials
+        return trials[-1].setup if trials and trials[-1].arrives else None
 
-    def with_a_run_that_arrives(self, plan: Plan) -> Plan | None:
-        lengths = self.longer_runs(plan.setup)
-        if plan.setup.formula:
-            for steps in lengths:
-                longer = Plan(replace(plan.setup, steps=steps), plan.change)
-                if found := self.with_a_rate_that_arrives(longer):
-                    return found
+    def with_a_run_that_arrives(self, setup: Setup) -> Setup | None:
+        lengths = self.longer_runs(setup)
+        if setup.formula:
+            found = (self.with_a_rate_that_arrives(replace(setup, steps=n)) for n in lengths)
+            return next(filter(None, found), None)
+        if setup.change or self.terrain.noisy:
             return None
-        if plan.change or self.terrain.noisy or not lengths:
-            return None
-        steps, weights = self.setup.steps, self.setup.start.size
-        most = min(self.budget.steps_left(self.setup), max(SPARE_NUMBERS // weights, steps))
-        if self.reach.run_lengths and lengths[0] * self.budget.pace < self.budget.seconds:
-            # A lab's next notch is worth a trial, whatever calls are left.
-            most = max(most, lengths[0])
-        setup = replace(self.setup, learning_rate=self.rate_for_the_long_run())
-        trial = run_longer(setup, [length for length in lengths if length <= most], self.budget)
-        if trial is None:
-            return None
-        self.tried[trial] = ""
-        return Plan(trial.setup) if trial.arrives else None
+        rates = self.rates_for_the_long_run()
+        most = self.budget.calls // len(rates) - calls_to_judge(setup)
+        most = min(most, max(SPARE_NUMBERS // setup.start.size, setup.steps))
+        affordable = [length for length in lengths if length <= most]
+        if self.reach.run_lengths and not self.budget.slow:
+            affordable = affordable or lengths[:1]  # a lab's next notch is always worth a trial
+        for rate in rates if affordable else []:
+            trial = run_longer(replace(setup, learning_rate=rate), affordable, self.budget)
+            self.tried.append(trial)
+            if trial.arrives:
+                return trial.setup
+        return None
 
-    def rate_for_the_long_run(self) -> float:
-        dying_down = self.now.outcome is Outcome.NOT_SETTLED and self.terrain.motion.growth() < 0.7
-        unchanged = [trial for trial, change in self.tried.items() if not change]
-        return self.now.rate if dying_down else self.best(unchanged).rate
+    def rates_for_the_long_run(self) -> list[float]:
+        """The best so far; but first the reader's own, if it may only be short of steps."""
+        now = self.now
+        if now.outcome is Outcome.NOT_SETTLED and self.terrain.motion.growth() < 0.7:
+            return [now.rate]
+        best = self.best([trial for trial in self.tried if not trial.setup.change]).rate
+        return [now.rate, best] if best < now.rate and not now.too_bold else [best]
 
     def longer_runs(self, setup: Setup) -> list[int]:
         offered = self.reach.run_lengths
@@ -123,14 +114,14 @@ class Adviser:
         most = MOST_NUMBERS // setup.start.size
         return sorted(steps for steps in offered if setup.steps < steps <= most)
 
-    def to_arrive(self, plan: Plan) -> str:
-        if plan.change or plan.setup.steps != self.setup.steps:
-            return f"{self.no_rate()} {self.instruction(plan)}: that arrives.".strip()
-        return f"{self.instruction(plan)}: it arrives within {count(plan.setup.steps, 'step')}."
+    def to_arrive(self, setup: Setup) -> str:
+        if setup.change or setup.steps != self.setup.steps:
+            return f"{self.no_rate()} {self.instruction(setup)}: that arrives.".strip()
+        return f"{self.instruction(setup)}: it arrives within {count(setup.steps, 'step')}."
 
     def no_rate(self) -> str:
         """That no rate arrives in these steps, as strongly as the evidence allows."""
-        if self.reach.rates is None or self.terrain.noisy:
+        if self.reach.rates is None or self.terrain.noisy or not self.setup.steps:
             return ""
         steps = count(self.setup.steps, "step")
         if self.setup.formula:
@@ -139,9 +130,9 @@ class Adviser:
         others = any(trial.rate != self.now.rate for trial in self.tried)
         return f"No rate tried arrives in {steps}." if others else ""
 
-    def instruction(self, plan: Plan) -> str:
-        rate, steps = plan.setup.learning_rate, plan.setup.steps
-        actions = [plan.change] if plan.change else []
+    def instruction(self, setup: Setup) -> str:
+        rate, steps = setup.learning_rate, setup.steps
+        actions = [setup.change] if setup.change else []
         if steps != self.setup.steps and self.reach.run_lengths is None:
             actions.append(f"use steps={steps}")
         elif steps != self.setup.steps:
@@ -158,7 +149,7 @@ class Adviser:
         """Nothing arrives, so name what gets lowest."""
         if self.setup.formula:
             return self.in_a_thin_valley(self.setup.formula)
-        trial = self.best(list(self.tried))
+        trial = self.best(self.tried)
         if trial is self.now:
             compared = self.tried and self.setup.cost and self.now.outcome is not Outcome.DIVERGED
             return "Nothing else that was tried does clearly better." if compared else ""
@@ -167,14 +158,13 @@ class Adviser:
             effect = "does not run away"
         elif self.terrain.noisy:
             effect = "keeps the cost lower" if self.setup.cost else "calms the jitter"
-        instruction = self.instruction(Plan(trial.setup, self.tried[trial]))
-        return f"{self.no_rate()} {instruction}: that {effect}.".strip()
+        return f"{self.no_rate()} {self.instruction(trial.setup)}: that {effect}.".strip()
 
     def in_a_thin_valley(self, bowl: Bowl) -> str:
         """No length of run is enough for plain descent."""
         words, safe = [self.no_rate()], rounded(bowl.limit / 2, 1)
         if self.rates[0] <= safe <= self.rates[1]:
-            instruction = self.instruction(Plan(replace(self.setup, learning_rate=safe)))
+            instruction = self.instruction(replace(self.setup, learning_rate=safe))
             if self.now.outcome is Outcome.DIVERGED:
                 words.append(f"{instruction}: that does not run away.")
             elif self.now.rate < bowl.limit / 10:
@@ -195,7 +185,7 @@ class Adviser:
 
         def drawbacks(trial: Trial) -> tuple[bool, bool, float]:
             unsteady = trial.outcome in (Outcome.ZIGZAGGING, Outcome.BOUNCING, Outcome.STUCK)
-            asks_more = bool(self.tried[trial]) or trial.setup.steps > self.setup.steps
+            asks_more = bool(trial.setup.change) or trial.setup.steps > self.setup.steps
             return unsteady, asks_more, -gains[trial]
 
         good = [trial for trial in trials if gains[trial] >= 0.8 * most]

@@ -44,9 +44,6 @@ class Bowl:
         """How far the weights are from the bottom, along each direction."""
         return self.directions @ (weights.ravel() - self.bottom)
 
-    def gradient(self, weights: Array) -> Array:
-        return (self.curvatures * self.errors(weights)) @ self.directions
-
     def distance_after(self, weights: Array, rates: ArrayLike, steps: ArrayLike) -> Array:
         """The most that any weight is out by, for each of many rates or many step counts."""
         pulls = np.reshape(rates, (-1, 1)) * self.curvatures

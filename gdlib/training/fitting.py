@@ -2,28 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from textwrap import fill
 from typing import Any
 
 import numpy as np
 
-from ..descent import Array, Update, momentum_step, walk
+from ..descent import Array, plain, walk
 from ..models import mse_gradient
+from . import inputs
 from .advice import Reach
 from .bowl import size, tolerance
 from .findings import Outcome
-from .inputs import (
-    MOST_NUMBERS,
-    Columns,
-    columns,
-    features_and_label,
-    named_columns,
-    require_rate,
-    require_same_rows,
-    starting_weights,
-    step_count,
-)
+from .inputs import Columns, columns
+from .motion import Motion
 from .mse import MSE
 from .rounding import number
 from .run import Run, examine, with_advice
@@ -31,6 +23,7 @@ from .summary import Summary
 from .verdicts import reached
 
 THINNEST = 1e-8  # flattest curvature over steepest; below this, six digits are out of reach
+TOO_THIN = "The valley of this cost is too thin for descent to reach six digits."
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +34,20 @@ class Model:
     intercept: float
     features: list[str]
     label: str
-    run: Run
     rate_limit: float
     by_name: bool  # did the features come with names of their own?
+    judge: Callable[[], Run]
+
+    @cached_property
+    def run(self) -> Run:
+        """Judged when it is first asked for, since a verdict takes longer than a short fit."""
+        return self.judge()
 
     def predict(self, X: Any) -> Array:
         """A prediction for each row. Columns with names may come in any order."""
         if self.run.status == "diverged":
             raise ValueError(f"This fit cannot predict. {self.run.verdict}")
-        new, d = self.read(X), len(self.features)
+        new, d = self.read(inputs.listed(X)), len(self.features)
         if len(new.names) != d:
             raise ValueError(
                 f"Each row needs one number for each feature ({', '.join(self.features)}), "
@@ -64,7 +62,7 @@ class Model:
 
     def read(self, X: Any) -> Columns:
         """The new rows: by name where both they and the features have names, else by position."""
-        named = list(X.items()) if self.is_a_named_row(X) else named_columns(X)
+        named = list(X.items()) if self.is_a_named_row(X) else inputs.named_columns(X)
         if named is None or not (self.by_name or isinstance(X, dict)):
             one_row = len(self.features) > 1 and columns(X, "x").names[1:] == [] and np.ndim(X) == 1
             return columns([X] if one_row else X, "x")
@@ -76,7 +74,7 @@ class Model:
                     f"{', '.join(map(repr, titles[:10]))}. Add it, or rename one."
                 )
         picked = {name: named[titles.index(name)][1] for name in self.features}
-        require_same_rows(picked)
+        inputs.require_same_rows(picked)
         return columns(picked, "x")
 
     def is_a_named_row(self, X: Any) -> bool:
@@ -114,111 +112,110 @@ def fit(
     With a `learning_rate` this is the textbook loop. Without one it picks its own
     settings, and returns least squares to six digits or says why it cannot.
     """
-    data = features_and_label(X, y)
+    data = inputs.features_and_label(X, y)
     width = len(data.names)
-    first = np.zeros(width) if start is None else starting_weights(start, width)
-    steps = None if steps is None else step_count(steps, width)
+    first = np.zeros(width) if start is None else inputs.starting_weights(start, width)
+    steps = None if steps is None else inputs.step_count(steps, width)
     if not isinstance(standardize, bool | np.bool_) and standardize not in (0, 1):
         raise ValueError(f"standardize must be True or False, not {standardize!r}.")
     if learning_rate is None:
         mse = MSE(Summary(data, THINNEST), standardize)
-        run = self_tuned(mse, first, steps, standardize)
+        path = self_tuned(mse, first, steps, standardize)
+        judge = partial(converged, mse, path)
     else:
-        require_rate(learning_rate)
+        inputs.require_rate(learning_rate)
         mse = MSE(Summary(data), standardize)
-        steps = step_count(1000, width) if steps is None else steps
-        run = at_a_rate(mse, first, float(learning_rate), steps, standardize)
-    slopes, intercept = mse.units.line(run.path[-1])
-    limit = standardized_limit(mse.summary) if standardize else mse.bowl.limit
-    by_name = hasattr(X, "columns") or named_columns(X) is not None
-    return Model(slopes, intercept, data.names[:-1], data.names[-1], run, limit, by_name)
-
-
-def standardized_limit(summary: Summary) -> float:
-    """2 / L, where the curvature is 2 for the intercept and follows the correlations for slopes."""
-    n = len(summary.data)
-    return float(2 / max(2, 2 * summary.steepest * (n - 1) / n))
+        rate, steps = float(learning_rate), 1000 if steps is None else steps
+        with np.errstate(all="ignore"):
+            path = walk(mse.gradient, first, rate, steps, plain)
+        judge = partial(advised, mse, path, rate, steps, standardize)
+    del mse.summary.data  # a model must not keep the reader's rows
+    # Standardized, the intercept's curvature is 2, and the slopes' follow from the correlations.
+    steepest = max(2, 2 * float(mse.summary.steepest) * (len(data) - 1) / len(data))
+    limit = 2 / steepest if standardize else mse.bowl.limit
+    return Model(*mse.line(path[-1]), data.names[:-1], data.names[-1], limit, data.named, judge)
 
 
 def curvatures(X: Any, *, standardize: bool = True) -> Array:
     """How sharply the MSE curves in each of its directions, steepest first. No label is needed."""
+    X = inputs.listed(X)
     any_label = np.cos(np.arange(len(columns(X, "x"))))
-    return MSE(Summary(features_and_label(X, any_label)), standardize).bowl.curvatures
+    return MSE(Summary(inputs.features_and_label(X, any_label)), standardize).bowl.curvatures
 
 
-def at_a_rate(mse: MSE, start: Array, rate: float, steps: int, standardize: bool) -> Run:
-    run = examine(mse.setup(start, rate, steps))
-    changes = {}
+def advised(mse: MSE, path: Array, rate: float, steps: int, standardize: bool) -> Run:
+    run, changes = examine(mse.setup(path[0], rate, steps), path), {}
     if run.wants_advice and not standardize:
-        changes["Use standardize=True"] = MSE(mse.summary, True).setup(start, rate, steps)
+        changes["Use standardize=True"] = MSE(mse.summary, True).setup(path[0], rate, steps)
     return with_advice(run, Reach(changes=changes))
 
 
-def tuned_momentum(
-    X: Array, weights: Array, gradient: Array, learning_rate: float, memory: dict
-) -> Array:
-    """Momentum, with the best beta and rate worked out at each step: conjugate gradients."""
-    last = memory.get("gradient", gradient)
-    memory["gradient"] = gradient
-    beta = max(gradient @ (gradient - last), 0) / (last @ last or 1)
-    velocity = beta * memory.get("velocity", 0) + gradient
-    change = X @ velocity
-    curvature = 2 / len(X) * (change @ change)
-    to_the_lowest_point = gradient @ velocity / curvature if curvature else 0
-    return momentum_step(beta, weights, gradient, learning_rate * to_the_lowest_point, memory)
+def converged(mse: MSE, path: Array) -> Run:
+    needed = Motion(path).steps_to(mse.best, tolerance(path[0], mse.best))
+    return Run(
+        path, mse.cost(path), "converged", f"Converged. {reached(needed)}", Outcome.CONVERGED
+    )
+
+
+def conjugate_step(X: Array, weights: Array, gradient: Array, rate: float, memory: dict) -> Array:
+    """Momentum at its best: go to the lowest point along a way that undoes no earlier step.
+
+    In exact arithmetic only the last way would matter. In a thin valley, rounding needs them all.
+    """
+    if not 0 < len(memory.get("ways", [])) < len(weights):
+        memory["ways"] = memory["changes"] = np.empty((0, len(weights)))
+    way = gradient - memory["changes"] @ (X @ gradient) @ memory["ways"]
+    change = X @ way  # in the predictions
+    length = np.linalg.norm(change) or 1
+    way, change = way / length, change / length
+    memory["ways"] = np.vstack([memory["ways"], way])
+    memory["changes"] = np.vstack([memory["changes"], change])
+    return weights - rate * len(X) / 2 * (gradient @ way) * way
 
 
 @np.errstate(all="ignore")
-def self_tuned(mse: MSE, start: Array, steps: int | None, standardize: bool) -> Run:
-    """Descend until the weights are least squares."""
+def self_tuned(mse: MSE, start: Array, steps: int | None, standardize: bool) -> Array:
+    """A path that ends at least squares."""
     condition = mse.summary.condition
     if not standardize:
         condition = mse.bowl.curvatures[0] / mse.bowl.curvatures[-1]
     if condition > 1 / THINNEST:
-        raise too_thin("The columns are far from zero or differ in scale: use standardize=True.")
-    gradient, update = partial(mse_gradient, X=mse.X, y=mse.y), partial(tuned_momentum, mse.X)
+        raise ValueError(
+            f"{TOO_THIN} The columns are far from zero or differ in scale: use standardize=True."
+        )
     if steps is None:
-        path = until_rounding_stops_it(gradient, start, update, mse.best, 1e-15 * condition)
+        path = until_rounding_stops_it(mse, start, 1e-15 * condition)
     else:
-        path = walk(gradient, start, 1, steps, update)
-    too_far = np.abs(path - mse.best).max(axis=1) > tolerance(start, mse.best)
-    if steps is not None and (too_far[-1] or not has_six_digits(mse, path[-1])):
+        path = conjugate_walk(mse, start, steps)
+    arrived = size(path[-1] - mse.best) <= tolerance(start, mse.best)
+    if steps is not None and not (arrived and has_six_digits(mse, path[-1])):
         raise ValueError(
             f"{steps:,} steps are too few for six digits. Leave steps out, or give a "
             "learning_rate to see an unfinished run."
         )
-    if too_far[-1]:
-        raise too_thin("Some columns are very strongly correlated: leave some out.")
-    needed = np.flatnonzero(too_far).max(initial=-1) + 1
-    verdict = f"{Outcome.CONVERGED.value}. {reached(needed)}"
-    return Run(path, mse.cost(path), "converged", verdict, Outcome.CONVERGED)
+    if not arrived:
+        raise ValueError(f"{TOO_THIN} Some columns are very strongly correlated: leave some out.")
+    return path
 
 
-def until_rounding_stops_it(
-    gradient: Callable, start: Array, update: Update, best: Array, blur: float
-) -> Array:
-    """Walk in ever longer legs. With exact arithmetic, one step for each weight would do.
+def conjugate_walk(mse: MSE, start: Array, steps: int) -> Array:
+    gradient = partial(mse_gradient, X=mse.X, y=mse.y)
+    return walk(gradient, start, 1, steps, partial(conjugate_step, mse.X))
 
-    `blur` is the share of the weights' size by which rounding may keep them from `best`.
-    """
-    legs, steps, last = [start[None]], min(len(start), 25), np.inf
-    scale = size(best) or size(start)
-    while 2 * steps * len(start) <= MOST_NUMBERS:
-        legs.append(walk(gradient, legs[-1][-1], 1, steps, update)[1:])
-        error = size(legs[-1][-1] - best)
+
+def until_rounding_stops_it(mse: MSE, start: Array, blur: float) -> Array:
+    """Walk in ever longer legs. `blur` is the share of the weights that rounding may spoil."""
+    legs, last, scale = [start[None]], np.inf, size(mse.best) or size(start)
+    for leg in range(12):
+        legs.append(conjugate_walk(mse, legs[-1][-1], min(25 * 3**leg, len(start)))[1:])
+        error = size(legs[-1][-1] - mse.best)
         if error <= 1e-14 * scale or last / 2 < error <= max(blur, 1e-10) * scale:
             break
-        steps, last = 2 * steps, error
+        last = error
     return np.concatenate(legs)
 
 
 def has_six_digits(mse: MSE, weights: Array) -> bool:
     """Each weight, in the data's own units; or the weights are as close as rounding allows."""
-    found, best = (np.append(*mse.units.line(w)) for w in (weights, mse.best))
+    found, best = (np.append(*mse.line(w)) for w in (weights, mse.best))
     return np.allclose(found, best, 1e-6, 0) or size(weights - mse.best) <= 1e-12 * size(mse.best)
-
-
-def too_thin(cure: str) -> ValueError:
-    return ValueError(
-        f"The valley of this cost is too thin for descent to reach six digits. {cure}"
-    )

@@ -1,6 +1,6 @@
 """Take whatever holds the reader's numbers, or say what is wrong with it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, MappingView
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -20,6 +20,7 @@ class Columns:
 
     names: list[str]
     parts: list[Array]
+    named: bool = False  # did the reader name the features?
 
     def __len__(self) -> int:
         return len(self.parts[0])
@@ -33,9 +34,8 @@ class Columns:
     def require_finite(self) -> None:
         for name, column in self:
             if (bad := np.flatnonzero(~np.isfinite(column))).size:
-                raise unusable(
-                    name, bad, "a missing" if np.isnan(column[bad[0]]) else "an infinite"
-                )
+                kind = "a missing" if np.isnan(column[bad[0]]) else "an infinite"
+                raise unusable(name, bad, kind)
 
     def standardized(self) -> Array:
         """All the rows, standardized. The last column is the label, which may be constant."""
@@ -64,8 +64,28 @@ def constant_feature(name: str) -> ValueError:
     )
 
 
+def listed(values: Any) -> Any:
+    """A generator, a zip or a dict's values as a list. Anything else stays as it is."""
+    return list(values) if isinstance(values, Iterator | MappingView) else values
+
+
+def named_cells(row: Any) -> dict | None:
+    """One row by name, if it is a dict, a named tuple or a row of a pandas table."""
+    if hasattr(row, "_asdict"):
+        return row._asdict()
+    is_table_row = hasattr(row, "iloc") and row.ndim == 1 and row.index.dtype.kind == "O"
+    return dict(row) if is_table_row or isinstance(row, Mapping) else None
+
+
 def named_columns(values: Any) -> list[tuple[str, Any]] | None:
-    """The columns of a table, a dict or a named Series. None where the values have no names."""
+    """The columns of a table, a dict, named rows or a named Series. None if there are no names."""
+    if isinstance(values, list | tuple) and values and (first := named_cells(values[0])):
+        rows = [named_cells(row) or {} for row in values]
+        if any(row.keys() != first.keys() for row in rows):
+            raise ValueError(f"The rows differ in their names. Give each of them {list(first)}.")
+        return [(str(name), [row[name] for row in rows]) for name in first]
+    if hasattr(values, "_asdict"):
+        values = values._asdict()
     if isinstance(values, Mapping) or (hasattr(values, "iloc") and values.ndim == 2):
         return [(str(name), column) for name, column in values.items()]
     if hasattr(values, "get_columns"):  # Polars
@@ -90,7 +110,8 @@ def is_one_array(values: Any) -> bool:
 def columns(values: Any, name: str) -> Columns:
     """A list, array, Series, table or dict as columns; `name` stands in where it has no names."""
     if is_one_array(values):
-        return Columns([str(title) for title in values.columns], [values.to_numpy()])
+        return Columns([str(title) for title in values.columns], [values.to_numpy()], named=True)
+    values = listed(values)
     named = named_columns(values)
     names, parts = [], []
     for title, column in [(name, values)] if named is None else named:
@@ -107,7 +128,7 @@ def columns(values: Any, name: str) -> Columns:
     if len(set(names)) < len(names):
         twice = max(names, key=names.count)
         raise ValueError(f"Two columns are called {twice!r}. Leave one out, or rename it.")
-    return Columns(names, parts)
+    return Columns(names, parts, named is not None)
 
 
 def numbers(values: Any, name: str) -> Array:
@@ -153,7 +174,7 @@ def paired(X: Any, y: Any) -> Columns:
             "have the same length: one row of features for each label."
         )
     require_same_rows(X, y)
-    return Columns(features.names + label.names, features.parts + label.parts)
+    return Columns(features.names + label.names, features.parts + label.parts, features.named)
 
 
 def require_same_rows(*tables: Any) -> None:
@@ -182,12 +203,8 @@ def features_and_label(X: Any, y: Any) -> Columns:
         )
     if d > MOST_FEATURES:
         raise ValueError(f"{d:,} features is past the limit of {MOST_FEATURES:,}. Use fewer.")
-    if d > 1 or data.names[0] == data.names[1]:
-        require_label_apart(data)
-    return data
-
-
-def require_label_apart(data: Columns) -> None:
+    if d == 1 and data.names[0] != data.names[1]:  # y = x is a fair line to fit
+        return data
     sample = data.rows(slice(None, None, len(data) // 16 + 1))
     for j in np.flatnonzero((sample[:, :-1] == sample[:, -1:]).all(axis=0)):
         name, column = list(data)[j]
@@ -196,6 +213,7 @@ def require_label_apart(data: Columns) -> None:
                 f"The feature {name!r} is the label itself, so the model would only copy it. "
                 "Leave it out of the features."
             )
+    return data
 
 
 def features_and_classes(X: Any, classes: Any) -> tuple[Columns, list[str]]:

@@ -10,11 +10,12 @@ class Motion:
     """The steps of a path: how long they are, and which of them turn back."""
 
     def __init__(self, path: Array) -> None:
-        self.points = path.reshape(len(path), -1)
+        self.path, self.points = path, path.reshape(len(path), -1)
         self.start, self.end = self.points[0], self.points[-1]
         self.steps = len(path) - 1
         moves = np.diff(self.points, axis=0)
         self.lengths = np.sqrt(np.einsum("ij,ij->i", moves, moves))
+        self.first_length = float(self.lengths[0]) if self.steps else 0.0
         against_the_last = np.einsum("ij,ij->i", moves[1:], moves[:-1]) < 0
         more_than_rounding = self.lengths[1:] > 1e-14 * min(size(self.start), size(self.end))
         self.turns = against_the_last & more_than_rounding
@@ -23,21 +24,23 @@ class Motion:
         """From row `step` of the path to the next."""
         return self.points[step + 1] - self.points[step]
 
-    def distances(self, place: Array) -> Array:
-        """For each row of the path, the most that any weight differs from `place`."""
+    def steps_to(self, place: Array, near: float) -> int:
+        """The first step from which every weight stays within `near` of `place`."""
         gaps = np.subtract(self.points.T, place[:, None], order="C")
-        return np.abs(gaps, out=gaps).max(axis=0)
+        too_far = np.abs(gaps, out=gaps).max(axis=0) > near
+        return int(np.flatnonzero(too_far).max(initial=-1)) + 1
 
     def last(self, share: float) -> Array:
         """The rows that cover the last `share` of the steps."""
         return self.points[-1 - max(round(share * self.steps), 2) :]
 
-    def first_length(self) -> float:
-        return float(self.lengths[0]) if self.steps else 0.0
-
     def stopped(self) -> bool:
-        """Did the last tenth of the run leave the first six digits as they were?"""
-        return size(self.last(0.1) - self.end) <= tolerance(self.start, self.end)
+        """Was the last step nothing, or did the last tenth of the run hardly move?"""
+        return not self.lengths[-1] or size(self.last(0.1) - self.end) <= self.hair()
+
+    def hair(self) -> float:
+        """A distance too small to count. A leap to huge weights does not make it larger."""
+        return min(tolerance(self.start, self.end), 1e-6 * max(size(self.start), 10))
 
     def zigzags(self) -> bool:
         """Do the last steps keep turning back?"""
@@ -55,12 +58,9 @@ class Motion:
         before = self.lengths[-2 * quarter : -quarter].max(initial=0)
         return float(self.lengths[-quarter:].max() / before) if before else 1.0
 
-    def steps_grew(self, times: float) -> bool:
-        return bool(self.lengths.max(initial=0) > times * self.first_length())
-
     def far_off(self, times: float) -> bool:
         """Did it end this many times further away than the size of its start or first step?"""
-        return size(self.end - self.start) > times * max(size(self.start), self.first_length())
+        return size(self.end - self.start) > times * max(size(self.start), self.first_length)
 
     def creeps(self) -> bool:
         """Is any one weight still moving as steadily as it was, however slowly?"""

@@ -4,7 +4,6 @@ The table is boiled down to one stand-in row for each weight. Their MSE differs 
 table's by a constant, so they have the same gradient everywhere.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -16,40 +15,19 @@ from .setup import Setup
 from .summary import Summary
 
 
-@dataclass
-class Units:
-    """What is subtracted from each column and what it is divided by. The label comes last."""
-
-    centre: Array
-    scale: Array
-
-    @classmethod
-    def own(cls, summary: Summary) -> "Units":
-        return cls(np.zeros_like(summary.mean), np.ones_like(summary.mean))
-
-    @classmethod
-    def standardized(cls, summary: Summary) -> "Units":
-        """Those of models.standardize. A constant label keeps its scale."""
-        n = len(summary.data)
-        deviation = summary.spread * (n / (n - 1)) ** 0.5
-        return cls(summary.mean, np.where(deviation > 0, deviation, 1))
-
-    def line(self, weights: Array) -> tuple[Array, float]:
-        """Slopes and intercept in the data's own units."""
-        slopes = weights[:-1] * self.scale[-1] / self.scale[:-1]
-        intercept = self.centre[-1] + weights[-1] * self.scale[-1] - slopes @ self.centre[:-1]
-        return slopes, float(intercept)
-
-
 class MSE:
     """The cost and its gradient as functions of the weights, in raw or standardized units."""
 
     def __init__(self, summary: Summary, standardize: bool) -> None:
         self.summary = summary
-        self.units = Units.standardized(summary) if standardize else Units.own(summary)
-        x_scale, y_scale = self.units.scale[:-1], self.units.scale[-1]
-        mean = (summary.mean - self.units.centre) / self.units.scale
-        spread, width = summary.spread[:-1], len(mean)
+        spread, width = summary.spread[:-1], len(summary.mean)
+        # Each column, with the label last, has its centre subtracted and is divided by its scale.
+        self.centre, self.scale = np.zeros(width), np.ones(width)
+        if standardize:
+            deviation = summary.spread * (summary.n / (summary.n - 1)) ** 0.5
+            self.centre, self.scale = summary.mean, np.where(deviation > 0, deviation, 1)
+        x_scale, y_scale = self.scale[:-1], self.scale[-1]
+        mean = (summary.mean - self.centre) / self.scale
 
         # root.T @ root is XᵀX / n, ones column included. Its last row is the mean row.
         triangle = np.linalg.cholesky(summary.correlation).T
@@ -60,11 +38,18 @@ class MSE:
         at_anchor = triangle @ (summary.anchor * spread)
         labels[:-1] = (at_anchor + np.linalg.solve(triangle.T, summary.pull / spread)) / y_scale
         self.X, self.y = self.root * width**0.5, labels * width**0.5
+        self.gradient_at_zero = mse_gradient(np.zeros(width), self.X, self.y)
 
         self.best = np.empty(width)
         self.best[:-1] = summary.slopes * x_scale / y_scale
         self.best[-1] = mean[-1] - self.best[:-1] @ mean[:-1]
         self.lowest = summary.lowest / y_scale**2
+
+    def line(self, weights: Array) -> tuple[Array, float]:
+        """Slopes and intercept in the data's own units."""
+        slopes = weights[:-1] * self.scale[-1] / self.scale[:-1]
+        intercept = self.centre[-1] + weights[-1] * self.scale[-1] - slopes @ self.centre[:-1]
+        return slopes, float(intercept)
 
     @cached_property
     def bowl(self) -> Bowl:
@@ -73,10 +58,6 @@ class MSE:
     @cached_property
     def hessian(self) -> Array:
         return 2 * self.root.T @ self.root
-
-    @cached_property
-    def gradient_at_zero(self) -> Array:
-        return mse_gradient(np.zeros_like(self.best), self.X, self.y)
 
     def gradient(self, weights: Array) -> Array:
         """It changes at a steady rate, so one product gives it. A lab's long runs feel that."""
@@ -87,16 +68,7 @@ class MSE:
         rise = (weights - self.best) @ self.root.T
         return self.lowest + np.einsum("...i,...i", rise, rise)
 
-    def setup(
-        self, start: Array, learning_rate: float, steps: int, update: Update = plain
-    ) -> Setup:
+    def setup(self, start: Array, rate: float, steps: int, update: Update = plain) -> Setup:
         return Setup(
-            self.gradient,
-            start,
-            learning_rate,
-            steps,
-            update,
-            self.cost,
-            self.bowl,
-            path_costs=self.cost,
+            self.gradient, start, rate, steps, update, self.cost, self.bowl, path_costs=self.cost
         )

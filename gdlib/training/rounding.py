@@ -31,6 +31,7 @@ def count(n: Any, thing: str) -> str:
 
 def in_words(value: float, digits: int = 2) -> str:
     """As `number`, but for reading aloud: 2.3 million, over a trillion."""
+    value = rounded(value, digits)
     if abs(value) >= 1e12:
         return "over a trillion" if value > 0 else "below minus a trillion"
     for unit, word in (1e9, "billion"), (1e6, "million"):

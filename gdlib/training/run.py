@@ -78,14 +78,10 @@ def descend(
 
 
 @np.errstate(all="ignore")  # overflow is a result here, and the verdict reports it
-def examine(setup: Setup, path: Array | None = None, costs: Array | Callable | None = None) -> Run:
-    """Say what happened and why, without yet trying other settings.
-
-    `path` is for a run that was made elsewhere. `costs` is the cost at each of its rows, or a
-    function that gives them all from the path.
-    """
+def examine(setup: Setup, path: Array | None = None) -> Run:
+    """Say what happened and why, without trying other settings. `path` may be made elsewhere."""
     path = setup.path() if path is None else path
-    heights = costs_along(path, setup, costs)
+    heights = costs_along(path, setup)
     terrain = Terrain(setup, Motion(path))
     if len(path) == 1 and not np.isfinite(setup.gradient(path[0])).all():
         raise ValueError(
@@ -113,9 +109,7 @@ def with_advice(run: Run, reach: Reach) -> Run:
     return replace(run, verdict=f"{run.verdict} {advice}".strip(), advice=advice, evidence=None)
 
 
-def costs_along(path: Array, setup: Setup, costs: Array | Callable | None) -> Array | None:
-    if costs is not None:
-        return np.asarray(costs(path) if callable(costs) else costs, dtype=float)
+def costs_along(path: Array, setup: Setup) -> Array | None:
     if setup.path_costs is not None:
         return setup.path_costs(path)
     if setup.cost is None:

@@ -98,7 +98,7 @@ class Summary:
 
     @np.errstate(all="ignore")
     def __init__(self, data: Columns, least_curvature: float = 1e-13) -> None:
-        self.data, self.features, self.label = data, data.names[:-1], data.names[-1]
+        self.data, self.n, self.features = data, len(data), data.names[:-1]
         self.measure(careful=False)
         if self.lost > 2 * MOST_LOST or (self.lost > 100 and self.lost * self.condition > 1e10):
             self.measure(careful=True)
@@ -136,7 +136,7 @@ class Summary:
         """Near a perfect fit, or in a thin valley, the sums cancel: measure the residuals."""
         offset = self.mean - self.centre
         intercept = offset[-1] - offset[:-1] @ self.slopes
-        pull, total, squares, n = np.zeros_like(self.slopes), 0.0, 0.0, len(self.data)
+        pull, total, squares, n = np.zeros_like(self.slopes), 0.0, 0.0, self.n
         for x, (y, ones) in blocks(self.data, self.centre):
             residuals = y - x @ self.slopes
             residuals -= intercept

@@ -5,8 +5,10 @@ here is written so that NaN answers no.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from enum import Enum, auto
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -18,7 +20,7 @@ from .motion import Motion
 from .setup import Setup
 
 # How far ahead to look, in multiples of the weights' size. Far first: most costs rise there.
-LOOKS = 2.0 ** np.array([6, 0, -2, -4, -6, -8, -3, -1, 1, 2, 3, 4, 9, 12, 16, 24, 32, 48, 64])
+LOOKS = 2.0 ** np.r_[6, 0, -2, -4, -6, -8, -3, -1, 1:6, 7:13, 16, 24, 32, 64]
 
 
 class Outlook(Enum):
@@ -34,6 +36,14 @@ def on_flat_weights(function: Callable, shape: tuple[int, ...], gives: int) -> C
     return probing(lambda weights: np.ravel(function(weights.reshape(shape)[()])), (gives,))
 
 
+def bisect(is_past: Callable, low: float, high: float, halvings: int) -> tuple[float, float]:
+    """Close in on the number at which `is_past` becomes true."""
+    for _ in range(halvings):
+        middle = (low + high) / 2
+        low, high = (low, middle) if is_past(middle) else (middle, high)
+    return low, high
+
+
 @np.errstate(all="ignore")
 def exact_bowl(gradient: Callable, start: Array) -> Bowl | None:
     """The cost's bowl, if its curvature is the same at every place tried."""
@@ -45,6 +55,7 @@ class Terrain:
         self.setup, self.motion = setup, motion
         self.start, self.end = motion.start, motion.end
         self.slope = on_flat_weights(setup.gradient, setup.start.shape, setup.start.size)
+        self.first_pull, self.pull = self.slope(self.start), self.slope(self.end)
 
     def height(self, weights: Array) -> float:
         """The cost, or NaN if there is none."""
@@ -53,12 +64,11 @@ class Terrain:
         return float(on_flat_weights(self.setup.cost, self.setup.start.shape, 1)(weights)[0])
 
     @cached_property
-    def first_pull(self) -> Array:
-        return self.slope(self.start)
-
-    @cached_property
-    def pull(self) -> Array:
-        return self.slope(self.end)
+    def no_slope(self) -> bool:
+        """Is the gradient at the end infinite or NaN? One that raises an error shows nothing."""
+        with suppress(Exception):
+            return not np.isfinite(self.setup.gradient(self.motion.path[-1])).all()
+        return False
 
     @cached_property
     def noisy(self) -> bool:
@@ -98,9 +108,12 @@ class Terrain:
             return None if step is None or self.motion.creeps() else self.end + step
         up, down = self.sides
         table = (up + down) / 2
-        bends_down = np.minimum(up.diagonal(), down.diagonal()) < 0
+        if (np.minimum(up.diagonal(), down.diagonal()) < 0).any():
+            return None
+        if not self.pull.any() and not self.on_a_hilltop() and self.in_a_flat_bottom():
+            return self.end
         numb = table.diagonal() == 0  # harmless only if that weight makes no difference anywhere
-        if bends_down.any() or (numb.any() and self.steepness_inward(2, 64, 1e9)[numb].any()):
+        if numb.any() and self.steepness_inward(2, 64, 1e9)[numb].any():
             return None
         hessian = Hessian.of_a_bowl(table, blur=1e-6)
         bottom = hessian.bottom(self.slope, self.end, self.pull, self.start) if hessian else None
@@ -114,6 +127,29 @@ class Terrain:
         back *= max(0.01, tolerance(self.start, bottom) / size(back))
         return bool(back @ self.slope(bottom + back) > 0 >= back @ self.slope(bottom - back))
 
+    def in_a_flat_bottom(self) -> bool:
+        """Level ground is a bottom if it ends by rising, and a plateau if it ends by falling."""
+        way = next(way for way in (self.start - self.end, -self.end, self.end + 1) if way.any())
+        rims = [self.rim(way), self.rim(-way)]
+        return all(rim >= 0 for rim in rims) and max(rims) > 1e-7 * abs(way @ self.first_pull)
+
+    def rim(self, way: Array) -> float:
+        """The slope along `way` just past the level ground at the end, or 0 if that goes on."""
+
+        def slopes(times: float) -> bool:
+            return bool(self.slope(self.end + times * way).any())
+
+        far = next(filter(slopes, (0.07, 0.3, 1.1, 4.7, 70)), None)
+        if far is None:
+            return 0.0
+        edge = bisect(slopes, 0, far, 20)[1]
+        at, past = (way @ self.slope(self.end + t * way) for t in (edge, 0.9 * edge + 0.1 * far))
+        return past if at >= 0 else at
+
+    def climbing(self) -> bool:
+        """Did the last step end on ground that rises ahead of it?"""
+        return bool(self.motion.move(self.motion.steps - 1) @ self.pull > 0)
+
     def on_a_hilltop(self) -> bool:
         """Is the ground at the end level, with a direction in which it bends downward?"""
         if self.end.size > MOST_MEASURED or not np.isfinite(self.sides).all():
@@ -122,7 +158,7 @@ class Terrain:
         if size(table - table.T) > 1e-3 * size(table):
             return False
         curvatures = np.linalg.eigvalsh(table)
-        level = size(self.pull) <= -curvatures[0] * 100 * tolerance(self.start, self.end)
+        level = size(self.pull) <= -curvatures[0] * 100 * self.motion.hair()
         return bool(level and curvatures[0] < -1e-4 * size(curvatures))
 
     def steepness_inward(self, *divisors: float) -> Array:
@@ -153,18 +189,9 @@ class Terrain:
         # It ends level. Is that a flat bottom, or a slope that has faded below rounding?
         low = max((times for times in falls if falls[times] > 0), default=0.0)
         high = min(times for times in falls if times > low)
-        for _ in range(12):
-            middle = (low + high) / 2
-            low, high = (low, middle) if fall(middle) == 0 else (middle, high)
+        low = bisect(lambda times: fall(times) == 0, low, high, 12)[0]
         faded = 0 < fall(0.7 * low) < 1e-7 * max(fall(0), *falls.values())
         return Outlook.FADES if faded else Outlook.UNKNOWN
-
-    def outlook_on_scaling_up(self) -> Outlook:
-        return self.outlook(0 * self.end, self.end) if self.end.any() else Outlook.UNKNOWN
-
-    def ridge_behind(self) -> bool:
-        """Does the ground rise anywhere on the way out from zero to the end?"""
-        return any(self.end @ self.slope(self.end / 2**k) > 0 for k in range(1, 10))
 
     @cached_property
     def outlook_ahead(self) -> Outlook:
@@ -175,11 +202,19 @@ class Terrain:
         way = last / size(last) * max(size(self.end), size(self.end - self.start))
         return self.outlook(self.end - way, way)
 
+    def slopes_between(self, a: Array, b: Array) -> Array:
+        return np.array([(b - a) @ self.slope(a + t * (b - a)) for t in np.linspace(0, 1, 9)])
+
+    def is_simple_between(self, a: Array, b: Array) -> bool:
+        """Does the ground fall all the way, or curve only upward? Then it hides no hill or pole."""
+        slopes = self.slopes_between(a, b)
+        return bool((slopes <= 0).all() or (np.diff(slopes) >= -1e-9 * size(slopes)).all())
+
     def rise(self, a: Array, b: Array) -> tuple[float, float]:
         """The least and the most that the cost rises from a to b, by its slopes between them."""
         if np.isfinite(change := self.height(b) - self.height(a)):
             return change, change
-        slopes = np.array([(b - a) @ self.slope(a + t * (b - a)) for t in np.linspace(0, 1, 9)])
+        slopes = self.slopes_between(a, b)
         stretches = np.sort([slopes[:-1], slopes[1:]], axis=0)
         return stretches[0].mean(), stretches[1].mean()
 
@@ -187,41 +222,36 @@ class Terrain:
         """Does the cost fall steadily along `nudge`, as a slope does and rounding does not?"""
         height = self.height(here)
         drop = height - self.height(here + nudge)
-        if not drop > 1e-9 * abs(height):
+        if not drop > 1e-12 * abs(height):
             return False
         others = [(height - self.height(here + times * nudge)) / times for times in (0.3, 0.6, -1)]
         return all(abs(other - drop) < drop / 4 for other in others)
 
-    def cost_slopes_at(self, level: Array | None) -> bool:
+    def cost_slopes_at(self, level: Array) -> bool:
         """Does the cost slope at a place where the gradient says that it is level?"""
-        if level is None or self.setup.cost is None or self.setup.bowl:
-            return False
-        length, pull = 100 * tolerance(self.start, level) or 1e-4, self.slope(level)
-        for j in range(min(level.size, MOST_MEASURED)):
-            nudge = length * np.eye(1, level.size, j)[0]
-            if self.cost_falls(level, nudge) or self.cost_falls(level, -nudge):
-                drop = abs(self.height(level + nudge) - self.height(level - nudge))
+        near, pull = tolerance(self.start, level) or 1e-6, self.slope(level)
+        # A long nudge rises above rounding, and a short one finds a minimum that is close by.
+        for j, times in product(range(min(level.size, MOST_MEASURED)), (100, -100, 2, -2)):
+            nudge = times * near * np.eye(1, level.size, j)[0]
+            if self.cost_falls(level, nudge):
+                drop = self.height(level - nudge) - self.height(level + nudge)
                 if drop > 10 * abs(pull @ nudge):
                     return True
         return False
 
     def gradient_points_downhill(self) -> bool:
         """At the start, where it should point up."""
-        if self.setup.bowl or self.noisy or not size(self.first_pull) > 0:
+        if not size(self.first_pull) > 0:
             return False
         way = self.first_pull / size(self.first_pull) * (size(self.start) or 1)
         return all(self.cost_falls(self.start, share * way) for share in (1e-4, 1e-6))
 
     def edge_between(self, inside: Array, outside: Array) -> bool:
-        """The cost is lost between these places. Does the gradient blow up or fail there too?
+        """The cost is lost between these places. Does the gradient blow up there?
 
         If it does not, the ground goes on, and only the cost's arithmetic has given out.
         """
-        usual = max(size(self.slope(inside)), size(self.slope(outside)))
-        for _ in range(20):
-            middle = (inside + outside) / 2
-            if np.isfinite(self.height(middle)):
-                inside = middle
-            else:
-                outside = middle
-        return size(self.slope(inside)) > 100 * usual
+        way = outside - inside
+        edge = bisect(lambda t: not np.isfinite(self.height(inside + t * way)), 0, 1, 40)[0]
+        before, at, beyond = (size(self.slope(inside + t * way)) for t in (edge / 2, edge, 1))
+        return at > 100 * max(before, beyond)

@@ -1,7 +1,7 @@
 """Run a descent again with other settings, within a budget, to see what would happen."""
 
 from dataclasses import dataclass, replace
-from time import perf_counter
+from timeit import repeat
 
 import numpy as np
 
@@ -19,7 +19,8 @@ Rates = tuple[float, float]  # the lowest and the highest that may be named
 
 MOST_RATES = 12
 FEWEST_NOISY_STEPS = 40  # shorter noisy runs differ mostly by luck
-MOST_SECONDS = 5.0  # so that a slow gradient is not run over and over
+SLOW = 0.005  # seconds for one gradient. The clock has no say over any that is quicker.
+MOST_SECONDS = 5.0  # of trials with a slow gradient
 OVERSHOT = Outcome.DIVERGED, Outcome.ZIGZAGGING, Outcome.BOUNCING, Outcome.NOT_SETTLED
 
 
@@ -36,10 +37,13 @@ class Trial:
         motion, outcome = terrain.motion, finding.outcome
         late = motion.last(0.25)
         tail = late[np.linspace(0, len(late) - 1, 15).astype(int)]
-        leapt = motion.lengths.max(initial=0) > size(motion.start) / 2
-        stranded = outcome in (Outcome.STUCK, Outcome.NEVER_SETTLING) and leapt
-        lost = outcome is Outcome.DIVERGED or finding.hope is Hope.SLIGHT
-        return cls(terrain.setup, outcome, tail, outcome in OVERSHOT or stranded, lost)
+        leaps = np.flatnonzero(motion.lengths > size(motion.start) / 2)
+        stranded = leaps.size > 0 and outcome in (Outcome.STUCK, Outcome.NEVER_SETTLING)
+        lucky = False  # where a leap over rough ground lands is luck
+        if leaps.size and not terrain.noisy:
+            lucky = not terrain.is_simple_between(*motion.points[leaps[0] : leaps[0] + 2])
+        lost = outcome is Outcome.DIVERGED or finding.hope is Hope.SLIGHT or lucky
+        return cls(terrain.setup, outcome, tail, outcome in OVERSHOT or stranded or lucky, lost)
 
     @property
     def rate(self) -> float:
@@ -51,38 +55,30 @@ class Trial:
 
 
 class Budget:
-    """Counts the calls to the gradient, and the time, that trials may still take."""
+    """Counts the calls to the gradient that trials may still make."""
 
-    def __init__(self, calls: int) -> None:
-        self.calls, self.seconds = calls, MOST_SECONDS
-        self.pace = 0.0  # seconds a step, once some have been timed
-
-    def steps_left(self, setup: Setup) -> int:
-        """After setting aside enough to judge the trial, and to compare it with another."""
-        in_time = int(self.seconds / self.pace) if self.pace else self.calls
-        return min(self.calls, in_time) - calls_to_judge(setup)
+    def __init__(self, calls: int, terrain: Terrain) -> None:
+        # The quickest of three, since a hitch on a busy computer is not the gradient's pace.
+        pace = min(repeat(lambda: terrain.slope(terrain.start), number=1, repeat=3))
+        self.slow = pace > SLOW
+        self.calls = min(calls, int(MOST_SECONDS / pace)) if self.slow else calls
 
     def walk(self, setup: Setup) -> Array:
-        began = perf_counter()
         try:
             path = setup.path()
         except Exception:  # the reader never asked for these settings
             path = setup.start[None]
-        spent = len(path) + calls_to_judge(setup)
-        pace = max(perf_counter() - began, 1e-9) / len(path)
-        self.pace = min(self.pace or pace, pace)  # a hitch on a busy computer is not the pace
-        self.calls -= spent
-        self.seconds -= spent * self.pace
+        self.calls -= len(path) + calls_to_judge(setup)
         return path
 
     def run(self, setup: Setup, keeping: int = 0) -> Trial | None:
         """None, if that would leave fewer calls than `keeping`."""
-        affordable = setup.steps <= min(self.steps_left(setup), self.calls - keeping)
+        affordable = setup.steps + max(calls_to_judge(setup), keeping) <= self.calls
         return judged(setup, self.walk(setup)) if affordable else None
 
 
 def calls_to_judge(setup: Setup) -> int:
-    return 2 * min(setup.start.size, MOST_MEASURED) + 60
+    return 2 * min(setup.start.size, MOST_MEASURED) + 70
 
 
 def judged(setup: Setup, path: Array) -> Trial:
@@ -90,17 +86,14 @@ def judged(setup: Setup, path: Array) -> Trial:
     return Trial.of(terrain, judge(terrain, None))
 
 
-def run_longer(setup: Setup, lengths: list[int], budget: Budget) -> Trial | None:
+def run_longer(setup: Setup, lengths: list[int], budget: Budget) -> Trial:
     """The shortest of these lengths that arrives, or else the longest. One walk serves for all."""
-    if not lengths:
-        return None
     path = budget.walk(replace(setup, steps=lengths[-1]))
     longest = judged(replace(setup, steps=lengths[-1]), path)
     if not longest.arrives:
         return longest
-    away = Motion(path).distances(path[-1].ravel()) > 0.5 * tolerance(setup.start, path[-1])
-    needed = np.flatnonzero(away).max(initial=0) + 2
-    steps = next((length for length in lengths if length >= needed), lengths[-1])
+    needed = Motion(path).steps_to(path[-1].ravel(), 0.5 * tolerance(setup.start, path[-1]))
+    steps = next((length for length in lengths if length > needed), lengths[-1])
     shortest = judged(replace(setup, steps=steps), path[: steps + 1])
     return shortest if shortest.arrives else longest
 
@@ -115,7 +108,7 @@ def likely_rate(terrain: Terrain) -> float:
         stride = np.linalg.norm(pull) / terrain.bowl.curvatures[0]
     elif curvature > 0 and not terrain.noisy:
         stride = min(np.linalg.norm(pull) / curvature, 100 * stride)
-    first_step = terrain.motion.first_length() or rate * np.linalg.norm(pull)
+    first_step = terrain.motion.first_length or rate * np.linalg.norm(pull)
     return float(rate * stride / first_step) or np.nan
 
 
@@ -123,7 +116,7 @@ def search(terrain: Terrain, first: Trial, rates: Rates, budget: Budget) -> list
     """Close in on the boldest rate that does not overshoot. Stop at one that arrives."""
     trials, guess = [first], likely_rate(terrain)
     keeping = 0 if terrain.noisy else budget.calls * 2 // 5  # for a longer run
-    while len(trials) <= MOST_RATES and not trials[-1].arrives:
+    while first.setup.steps and len(trials) <= MOST_RATES and not trials[-1].arrives:
         noisy = any(trial.outcome is Outcome.NOISY for trial in trials)
         rate = next_for_noise(trials, rates) if noisy else next_rate(trials, guess, rates)
         trial = rate and budget.run(replace(first.setup, learning_rate=rate), keeping)
@@ -175,8 +168,11 @@ def gain(terrain: Terrain, now: Trial, trial: Trial) -> float:
     if terrain.noisy:
         return gain_in_noise(terrain, now, trial, before)
     here, there = before[-1], trial.tail[-1]
-    if np.isnan(terrain.height(there)) and np.isfinite(terrain.height(here)):
-        return np.nan
+    if np.isnan(terrain.height(there)):  # slopes must stand in, and they need simple ground
+        simple = all(terrain.is_simple_between(place, there) for place in (terrain.start, here))
+        by_luck = trial.too_bold and trial.rate >= now.rate
+        if by_luck or not simple or np.isfinite(terrain.height(here)):
+            return np.nan
     least, most = terrain.rise(here, there)
     if most > least / 20:  # the slopes between them vary too much to be trusted
         return np.nan

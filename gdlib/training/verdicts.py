@@ -10,22 +10,24 @@ from .bowl import Bowl, size, tolerance
 from .findings import Finding, Hope, Outcome
 from .motion import Motion
 from .rounding import count, distinct, in_words, number, rounded
-from .runaways import left_the_cost, no_minimum, runaway
+from .runaways import no_minimum, runaway
 from .terrain import Terrain
 
+LEVEL = 1e-3  # no slope above this is called level, however steep the ground is elsewhere
 AT_THE_LIMIT = 1e-13  # a rate this close to the limit cannot be told from it
 
 
 def judge(terrain: Terrain, costs: Array | None) -> Finding:
     """Converged means near a minimum. A cost that has stopped changing proves nothing."""
-    if terrain.noisy:
+    if not terrain.setup.steps:
+        finding = arrival(terrain) or Finding(Outcome.CRAWLING, "It has taken no steps yet.")
+    elif terrain.noisy:
         return runaway(terrain, costs) or noise(terrain.motion, costs)
-    if terrain.bowl and follows_the_formula(terrain):
+    elif terrain.bowl and follows_the_formula(terrain):
         finding = arrival(terrain) or in_an_exact_bowl(terrain, terrain.bowl)
     else:
         finding = (
             runaway(terrain, costs)
-            or left_the_cost(terrain, costs)
             or no_minimum(terrain)
             or arrival(terrain)
             or standstill(terrain)
@@ -36,14 +38,14 @@ def judge(terrain: Terrain, costs: Array | None) -> Finding:
 
 def wrong_gradient(terrain: Terrain, finding: Finding, costs: Array | None) -> Finding | None:
     """A gradient that is not the cost's explains a run better than anything else can."""
-    if terrain.setup.cost is None or terrain.setup.bowl:
+    if terrain.setup.cost is None or terrain.setup.bowl or terrain.noisy:
         return None
     diverged = finding.outcome is Outcome.DIVERGED
     if diverged or finding.outcome is Outcome.NEVER_SETTLING:
         level = terrain.bowl.bottom if terrain.bowl else None
     else:
-        level = terrain.end if finding.outcome is Outcome.STUCK else terrain.bottom
-    if terrain.cost_slopes_at(level):
+        level = terrain.end if finding.place else terrain.bottom
+    if level is not None and terrain.cost_slopes_at(level):
         fault = "The gradient is zero where the cost still slopes, so the two do not match"
     elif costs is not None and not costs[-1] <= costs[0] and terrain.gradient_points_downhill():
         fault = "The cost rises where the gradient says that it falls, so check the gradient's sign"
@@ -60,7 +62,7 @@ def follows_the_formula(terrain: Terrain) -> bool:
         return False
     for step in {0, motion.steps - 1} if motion.steps else ():
         here = motion.points[step]
-        expected = -setup.learning_rate * bowl.gradient(here)
+        expected = -setup.learning_rate * (bowl.curvatures * bowl.errors(here)) @ bowl.directions
         rounding = 1e-9 * (1 + setup.learning_rate / bowl.limit) * size([here, bowl.bottom])
         if size(motion.move(step) - expected) > 1e-6 * size(expected) + rounding:
             return False
@@ -69,17 +71,19 @@ def follows_the_formula(terrain: Terrain) -> bool:
 
 def arrival(terrain: Terrain) -> Finding | None:
     motion, bottom, rate = terrain.motion, terrain.bottom, terrain.setup.learning_rate
-    if bottom is None or motion.steps < terrain.setup.steps:
+    if terrain.noisy or bottom is None or motion.steps < terrain.setup.steps:
         return None
-    near = tolerance(motion.start, bottom)
+    near, is_plain = tolerance(motion.start, bottom), terrain.setup.update is plain
     # Two steps running, since momentum can pass through the minimum on its way elsewhere.
-    if size(motion.points[-1 if terrain.setup.update is plain else -2 :] - bottom) > near:
+    if size(motion.points[-1 if is_plain else -2 :] - bottom) > near:
         return None
-    needed = np.flatnonzero(motion.distances(bottom) > near).max(initial=-1) + 1
-    which = "the" if terrain.bowl else "a"
-    zigzagged = needed > 2 and motion.turns[: min(needed, 5) - 1].mean() >= 1 / 2
-    detail = reached(needed, which, zigzagged and terrain.setup.update is plain)
-    if terrain.bowl and follows_the_formula(terrain) and above(rate, terrain.bowl):
+    needed, verb = motion.steps_to(bottom, near), "reached"
+    if is_plain and needed > 2 and motion.turns[: min(needed, 5) - 1].mean() >= 1 / 2:
+        verb = "zigzagged to"
+    elif not is_plain and the_minimum(terrain) == "a minimum":
+        verb = "came to rest at"  # it may have coasted over others on the way
+    detail = reached(needed, the_minimum(terrain), verb)
+    if terrain.bowl and above(rate, terrain.bowl) and follows_the_formula(terrain):
         rate_text, limit_text = distinct(rate, terrain.bowl.limit)
         detail += (
             f" That was luck: the rate {rate_text} is above the limit of {limit_text}, so from "
@@ -88,11 +92,15 @@ def arrival(terrain: Terrain) -> Finding | None:
     return Finding(Outcome.CONVERGED, detail, Hope.NONE)
 
 
-def reached(needed: int, which: str = "the", zigzagged: bool = False) -> str:
+def the_minimum(terrain: Terrain) -> str:
+    only_one = terrain.bowl and len(terrain.bowl.curvatures) == terrain.end.size
+    return "the minimum" if only_one else "a minimum"
+
+
+def reached(needed: int, minimum: str = "the minimum", verb: str = "reached") -> str:
     if not needed:
-        return f"It started at {which} minimum, and stayed there."
-    verb = "zigzagged to" if zigzagged else "reached"
-    return f"It {verb} {which} minimum, to six digits, in {count(needed, 'step')}."
+        return f"It started at {minimum}, to six digits, and stayed that close."
+    return f"It {verb} {minimum}, to six digits, in {count(needed, 'step')}."
 
 
 def above(rate: float, bowl: Bowl) -> bool:
@@ -102,7 +110,7 @@ def above(rate: float, bowl: Bowl) -> bool:
 def in_an_exact_bowl(terrain: Terrain, bowl: Bowl) -> Finding:
     motion, rate = terrain.motion, terrain.setup.learning_rate
     near = tolerance(motion.start, bowl.bottom)
-    away = f"It is {in_words(size(motion.end - bowl.bottom))} from the minimum"
+    away = f"It is {in_words(size(motion.end - bowl.bottom))} from {the_minimum(terrain)}"
     if rate >= bowl.limit * (1 - AT_THE_LIMIT):
         too_steep = rate * bowl.curvatures >= 2 * (1 - AT_THE_LIMIT)
         swinging = size(bowl.errors(motion.end)[too_steep]) > near
@@ -125,21 +133,27 @@ def in_an_exact_bowl(terrain: Terrain, bowl: Bowl) -> Finding:
             wait = "over a billion more steps"
         forecast = f"{away}, and at this pace six digits would take {wait}."
     # Further below the limit, the first zigzag soon dies out and only the crawl is left.
-    if motion.zigzags() or (rate > 0.9 * bowl.limit and motion.turns.any()):
+    turned = motion.turns.any() if motion.steps > 1 else terrain.climbing()
+    if motion.zigzags() or (turned and (rate > 0.9 * bowl.limit or motion.steps == 1)):
         return Finding(Outcome.ZIGZAGGING, f"The steps overshoot across the valley. {forecast}")
     return Finding(Outcome.CRAWLING, forecast)
 
 
 def standstill(terrain: Terrain) -> Finding | None:
     """Stopped, but not at a minimum."""
-    stopped = terrain.motion.stopped()
-    if terrain.bottom is not None or not (stopped or terrain.motion.growth() < 1):
+    motion, stopped = terrain.motion, terrain.motion.stopped()
+    plain_step = terrain.setup.learning_rate * terrain.pull
+    if not motion.lengths[-1] and size(plain_step) > 1e-9 * size(motion.end):
+        since = f"step {motion.steps_to(motion.end, 0):,}"
+        detail = f"The ground slopes, but the update has not moved the weights since {since}."
+        return Finding(Outcome.STUCK, detail, Hope.SLIGHT)
+    if terrain.bottom is not None or not (stopped or motion.growth() < 1):
         return None
     if terrain.on_a_hilltop():
         detail = "The ground is level here, but it falls away to the side: this is not a minimum."
         return Finding(Outcome.STUCK, detail, place="on a hilltop or a pass")
     steepest = size([terrain.first_pull, terrain.steepness_inward(2, 8)]) if stopped else np.nan
-    if size(terrain.pull) <= 1e-6 * steepest:
+    if size(terrain.pull) <= min(1e-6 * steepest, LEVEL):
         detail = "The ground is so level that the gradient cannot show if there is a lower place."
         return Finding(Outcome.STUCK, detail, place="on a plateau")
     return None
@@ -149,9 +163,8 @@ def still_moving(terrain: Terrain, costs: Array | None) -> Finding:
     motion, bottom = terrain.motion, terrain.bottom
     higher = costs is not None and costs[-1] > costs[0] + 1e-6 * abs(costs[0])
     where = trend(costs)
-    if bottom is not None and not higher:
-        distance = in_words(size(motion.end - bottom))
-        where = f"It is {distance} from {'the' if terrain.bowl else 'a'} minimum."
+    if bottom is not None and terrain.pull.any() and not higher:
+        where = f"It is {in_words(size(motion.end - bottom))} from {the_minimum(terrain)}."
     turned_lately = terrain.setup.update is plain and motion.turns[motion.steps // 2 :].any()
     if motion.zigzags() or turned_lately:
         outcome, how = Outcome.ZIGZAGGING, "The steps overshoot and turn back."
@@ -159,27 +172,25 @@ def still_moving(terrain: Terrain, costs: Array | None) -> Finding:
         outcome, how = Outcome.NOT_SETTLED, "The weights still swing to and fro."
     elif higher:
         outcome, how = Outcome.NOT_SETTLED, "The steps have led to higher ground."
+    elif terrain.climbing():
+        outcome, how = Outcome.NOT_SETTLED, "The last step ended on rising ground."
+    elif not terrain.pull.any():
+        outcome, how = Outcome.NOT_SETTLED, "The weights were still moving, on level ground."
     elif bottom is not None:
         outcome, how = Outcome.CRAWLING, ""
-    elif not terrain.pull.any():
-        outcome, how = Outcome.NOT_SETTLED, "The weights have run on over level ground."
     else:
-        outcome, how = Outcome.CRAWLING, crawl(terrain, costs)
+        outcome, how = Outcome.CRAWLING, crawl(terrain)
     return Finding(outcome, f"{how} {where}".strip())
 
 
-def crawl(terrain: Terrain, costs: Array | None) -> str:
+def crawl(terrain: Terrain) -> str:
     """How a run is going, where no minimum can be located."""
     motion = terrain.motion
     if motion.stopped():
-        return "The ground slopes, but the steps are too short to get anywhere."
+        return "The ground slopes, but the steps are now too short to get anywhere."
     barely_moved = size(motion.end - motion.start) < size(motion.start) / 4
     if barely_moved and size(terrain.pull) < 0.01 * size(terrain.steepness_inward(2)):
         return "It is on a plateau: the ground is almost level, so the steps are short."
-    if costs is not None:
-        lately, in_all = np.ptp(costs[len(costs) * 3 // 4 - 1 :]), costs[0] - costs[-1]
-        if lately < 0.01 * min(in_all, abs(costs[-1])):
-            return "The weights are still moving, but to little effect."
     return "The weights are still moving."
 
 
@@ -196,5 +207,5 @@ def trend(costs: Array | None) -> str:
         return ""
     first, last = in_words(costs[0], 3), in_words(costs[-1], 3)
     if first == last:
-        return f"The cost is still {last}."
+        return f"The cost began and ended at {last}."
     return f"The cost {'fell' if costs[-1] < costs[0] else 'rose'} from {first} to {last}."
