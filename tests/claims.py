@@ -214,7 +214,13 @@ def advice_arrives(case):
 
 
 def advice_ends_lower(case):
-    return case.ground.cost(case.walk(*case.advised())[-1]) < case.ground.cost(case.end)
+    """Not by a lucky leap over a hill, and not when a little patience would arrive."""
+    path = case.walk(*case.advised())
+    rises = np.diff([case.ground.cost(w) for w in np.linspace(path[0], path[1], 50)])
+    hills = ((rises[:-1] > 1e-9) & (rises[1:] < -1e-9)).sum()
+    patience = case.run.verdict.startswith("Still crawling") and case.steps >= 100
+    patience = patience and case.misses(case.walk(steps=int(1.5 * case.steps))[-1]) < 0.1
+    return case.ground.cost(path[-1]) < case.ground.cost(case.end) and hills < 2 and not patience
 
 
 def advice_stays(case):

@@ -203,9 +203,8 @@ def exponential(rng):
 
 
 def falls_to_its_edge(rng):
-    cost, gradient = [(np.log, lambda x: 1 / x), (np.sqrt, lambda x: 0.5 / np.sqrt(x))][
-        rng.integers(2)
-    ]
+    logarithm, root = (np.log, lambda x: 1 / x), (np.sqrt, lambda x: 0.5 / np.sqrt(x))
+    cost, gradient = (logarithm, root)[rng.integers(2)]
     return curve(cost, gradient, rng.uniform(0.5, 3), 0.3)
 
 

@@ -1,3 +1,4 @@
+import pickle
 import tracemalloc
 
 import numpy as np
@@ -210,7 +211,9 @@ def test_a_wide_table_with_every_curvature_different(flattest):
     rng = np.random.default_rng(0)
     turn = np.linalg.qr(rng.normal(size=(80, 80)))[0]
     X, y = rng.normal(size=(400, 80)) * np.geomspace(flattest, 1, 80) @ turn, rng.normal(size=400)
-    assert_allclose(gdlib.fit(X, y).slopes, LinearRegression().fit(X, y).coef_, rtol=1e-6)
+    model = gdlib.fit(X, y)
+    assert_allclose(model.slopes, LinearRegression().fit(X, y).coef_, rtol=1e-6)
+    assert len(model.run.path) < 6 * 80
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -219,7 +222,7 @@ def test_the_thinnest_valleys_stop_where_rounding_does(seed):
     turn = np.linalg.qr(rng.normal(size=(12, 12)))[0]
     X, y = rng.normal(size=(99, 12)) * np.geomspace(3e-4, 1, 12) @ turn, rng.normal(size=99)
     model = gdlib.fit(X, y)
-    assert len(model.run.path) < 20_000
+    assert len(model.run.path) < 160
     assert_allclose(model.slopes, LinearRegression().fit(X, y).coef_, rtol=1e-6)
 
 
@@ -241,3 +244,27 @@ def test_load_names_the_choices():
     assert [len(gdlib.load(name)) for name in ("flights", "seattle_weather")] == [26_398, 1461]
     with pytest.raises(ValueError, match="penguins"):
         gdlib.load("penguin")
+
+
+def test_rows_with_names_are_matched_by_name():
+    model, backward = gdlib.fit(TABLE, GRADES), TABLE[["sleep", "hours"]]
+    series, records = [row for _, row in backward.iterrows()], backward.to_dict("records")
+    for rows in series, records, list(backward.itertuples()), backward.itertuples():
+        assert_allclose(model.predict(rows), model.predict(TABLE))
+    assert_allclose(model.predict(next(backward.itertuples())), model.predict(TABLE)[:1])
+    assert_allclose(gdlib.fit(iter(records), GRADES).predict(TABLE), model.predict(TABLE))
+    with pytest.raises(ValueError, match="rows differ in their names"):
+        model.predict([records[0], {"hours": 2}])
+
+
+def test_generators_and_views_are_read_as_lists():
+    X, y = zip(TABLE.hours, TABLE.sleep, strict=True), dict(GRADES).values()
+    assert_allclose(gdlib.fit(X, y).slopes, gdlib.fit(TABLE, GRADES).slopes)
+
+
+def test_a_model_keeps_none_of_the_rows():
+    X, y, _ = made_up(0, 20_000, 2)
+    model = gdlib.fit(X, y, learning_rate=0.1, steps=5)
+    X[:] = 0
+    assert len(saved := pickle.dumps(model)) < 10_000
+    assert pickle.loads(saved).run.verdict.startswith("Still crawling")

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from claims import CLAIMS, Case
-from grounds import KINDS
+from grounds import KINDS, ODD_KINDS, OWN_RULES
 
 import gdlib
 from gdlib import descend, models
@@ -28,17 +28,23 @@ def cubic(x):
     return x**3 + x - 2
 
 
+def seeded_cases():
+    for j, kind in enumerate(KINDS):
+        yield from (Case(kind, 100 * seed + j) for seed in range(30))
+    rules, lengths = ["momentum", "adam", *OWN_RULES], [0, 1, 2, 3, 5, 30, 200, 200]
+    for j, kind in enumerate(ODD_KINDS):
+        yield from (Case(kind, 100 * seed + j, rules, lengths) for seed in range(30))
+
+
 @np.errstate(all="ignore")
 def test_seeded_runs_against_an_independent_loop():
     checked, outcomes, false = Counter(), Counter(), []
-    for j, kind in enumerate(KINDS):
-        for seed in range(30):
-            case = Case(kind, 100 * seed + j)
-            false += [f"{claim}: {case}" for claim in case.falsehoods()]
-            checked += case.checked
-            outcomes[case.run.outcome] += 1
+    for case in seeded_cases():
+        false += [f"{claim}: {case}" for claim in case.falsehoods()]
+        checked += case.checked
+        outcomes[case.run.outcome] += 1
     assert not false
-    assert outcomes.total() >= 500 and set(Outcome) - set(outcomes) <= {Outcome.BOUNCING}
+    assert outcomes.total() >= 900 and set(Outcome) - set(outcomes) <= {Outcome.BOUNCING}
     assert CLAIMS.keys() - checked.keys() == {"go uphill"}
 
 
@@ -47,6 +53,11 @@ def test_seeded_runs_against_an_independent_loop():
     [
         "Converged.",
         "Diverged.",
+        "Stuck on a plateau.",
+        "Step 3 left the region.",
+        "The steps are too short to get anywhere.",
+        "It started at the minimum, to six digits, and stayed that close.",
+        "The steps are too long, and the weights run away.",
         "It is 99 from the minimum.",
         "It would take about 3 more steps.",
         "Try a larger rate, such as 50: it arrives.",
@@ -56,7 +67,8 @@ def test_seeded_runs_against_an_independent_loop():
 @np.errstate(all="ignore")
 def test_the_judge_of_verdicts_catches_a_lie(lie):
     cases = (Case(KINDS[0], seed) for seed in range(99))
-    case = next(c for c in cases if c.rule == "plain" and c.run.outcome is Outcome.CRAWLING)
+    crawls = (c for c in cases if c.rule == "plain" and c.run.outcome is Outcome.CRAWLING)
+    case = next(c for c in crawls if c.misses(c.end) > 1e5)
     assert not case.falsehoods()
     case.run = replace(case.run, verdict=lie, advice=lie)
     assert case.falsehoods()
@@ -74,6 +86,82 @@ def test_leaving_the_domain(log):
         run = descend(gradient, 3, learning_rate=5, cost=cost)
         assert run.verdict.startswith("Diverged. Step 1 left the region")
         assert "it arrives" in run.advice
+
+
+def test_the_step_that_leaves_the_domain_is_the_first():
+    run = descend(lambda x: 1 / x, 2, learning_rate=0.1, cost=math.log)
+    assert run.verdict.startswith("Diverged. Step 22 left") and len(run.path) == 22
+
+
+def test_a_huge_leap_does_not_make_a_slope_level():
+    assert descend(math.expm1, 20, learning_rate=0.1).outcome is Outcome.CRAWLING
+    assert descend(math.cos, 1, learning_rate=1e6, cost=math.sin).outcome is Outcome.ZIGZAGGING
+
+
+def test_a_start_within_six_digits_is_not_said_to_stay_put():
+    run = descend(lambda x: 2 * (x - 1e6), 1e6 + 0.9, learning_rate=1e-4)
+    assert run.verdict.endswith("It started at the minimum, to six digits, and stayed that close.")
+
+
+def test_weights_that_a_rule_holds_still_are_stuck():
+    def boxed(weights, gradient, rate, memory):
+        return np.clip(weights - rate * gradient, 0, 1)
+
+    run = descend(lambda x: 2 * (x - 3), 0, learning_rate=0.1, update=boxed)
+    assert run.outcome is Outcome.STUCK and run.verdict.endswith("since step 2.")
+
+
+def test_coasting_past_the_minimum_is_not_crawling():
+    run = descend(lambda x: 2 * (x - 3), 0, learning_rate=0.1, steps=5, update=gdlib.momentum())
+    assert run.outcome is Outcome.NOT_SETTLED
+
+
+def test_no_steps_say_nothing_about_the_rate():
+    run = descend(math.cos, 1, learning_rate=0.1, steps=0)
+    assert "no steps yet" in run.verdict and "rate" not in run.verdict
+
+
+def test_a_schedule_is_not_foretold_to_run_away():
+    def rule(weights, gradient, rate, memory):
+        memory["t"] = memory.get("t", 0) + 1
+        return weights - rate / memory["t"] * gradient
+
+    for steps in range(1, 13):
+        run = descend(lambda x: 2 * (x - 3), 0, learning_rate=5, steps=steps, update=rule)
+        assert "run away" not in run.verdict
+    assert run.status == "converged"
+
+
+@pytest.mark.parametrize(("nudge", "status"), [(1e-3, "unfinished"), (1e-7, "converged")])
+def test_six_digits_are_those_of_the_cost(nudge, status):
+    run = descend(lambda x: 2 * (x - 3) + nudge, 0, learning_rate=0.1, cost=lambda x: (x - 3) ** 2)
+    assert run.status == status
+
+
+def test_the_readers_own_rate_is_given_more_steps():
+    run = descend(lambda x: 1 - 1 / x, 0.001, learning_rate=1, cost=lambda x: x - math.log(x))
+    assert run.advice.endswith("Use steps=2000: that arrives.")
+
+
+def test_a_lucky_leap_is_not_advice():
+    assert "lower cost" not in descend(lambda x: 1 / x, 2, learning_rate=0.1).advice
+    advice = descend(math.cos, 1, learning_rate=0.1, steps=1, cost=math.sin).advice
+    assert float(advice.split("such as ")[1].split(":")[0]) < 10
+
+
+@pytest.mark.parametrize(("start", "update"), [(0, None), (5, None), (0, gdlib.momentum())])
+def test_a_flat_bottom_is_a_minimum_and_a_dead_unit_is_not(start, update):
+    for hinge in lambda x: -2 * max(0, 1 - x), lambda x: -float(x < 1):
+        assert descend(hinge, start, learning_rate=0.7, update=update).status == "converged"
+    dead = descend(lambda x: 2 * (x - 1) * (x > 0), 5, learning_rate=2, update=update)
+    assert dead.verdict.startswith("Stuck on a plateau")
+
+
+def test_a_hinge_loss_of_several_weights_comes_to_rest():
+    X = np.array([[2, 1, 1], [1, 3, 1], [1, 2, -1], [3, 1, -1]])  # each row times its class, ±1
+    run = descend(lambda w: -X.T @ (X @ w < 1), np.zeros(3), learning_rate=0.01)
+    steps = np.argmax((run.path @ X.T >= 1).all(axis=1))
+    assert run.verdict == f"Converged. It reached a minimum, to six digits, in {steps} steps."
 
 
 def test_above_the_limit_by_luck():
@@ -133,16 +221,15 @@ def test_the_documented_budget(weights, steps):
     assert calls["so far"] <= max(10 * steps, 3000)
 
 
-def test_a_slow_gradient_is_not_run_over_and_over(monkeypatch):
-    clock = Counter()
+def test_only_a_slow_gradient_gets_fewer_trials(monkeypatch):
+    def advice_and_calls(seconds):
+        calls = []
+        monkeypatch.setattr(trials, "repeat", lambda *_, **__: [seconds])
+        run = descend(lambda x: calls.append(x) or x**3, 1, learning_rate=1e-3, steps=2000)
+        return run.advice, len(calls) - 2000
 
-    def slow(x):
-        clock["seconds"] += 1
-        return cubic(x)
-
-    monkeypatch.setattr(trials, "perf_counter", lambda: clock["seconds"])
-    descend(slow, 0, learning_rate=1e-3, steps=100)
-    assert clock["seconds"] < 160
+    assert advice_and_calls(0.004) == advice_and_calls(1e-6)
+    assert advice_and_calls(1)[1] < 100 < 5000 < advice_and_calls(0.004)[1]
 
 
 def test_a_verdict_needs_little_memory():

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..descent import Array, plain, walk
+from ..descent import Array, momentum_step, plain, walk
 from ..models import mse_gradient
 from . import inputs
 from .advice import Reach
@@ -164,13 +164,14 @@ def conjugate_step(X: Array, weights: Array, gradient: Array, rate: float, memor
     """
     if not 0 < len(memory.get("ways", [])) < len(weights):
         memory["ways"] = memory["changes"] = np.empty((0, len(weights)))
-    way = gradient - memory["changes"] @ (X @ gradient) @ memory["ways"]
+    memory["velocity"] = -(memory["changes"] @ (X @ gradient)) @ memory["ways"]
+    way = memory["velocity"] + gradient
     change = X @ way  # in the predictions
     length = np.linalg.norm(change) or 1
-    way, change = way / length, change / length
-    memory["ways"] = np.vstack([memory["ways"], way])
-    memory["changes"] = np.vstack([memory["changes"], change])
-    return weights - rate * len(X) / 2 * (gradient @ way) * way
+    memory["ways"] = np.vstack([memory["ways"], way / length])
+    memory["changes"] = np.vstack([memory["changes"], change / length])
+    to_the_lowest_point = len(X) / 2 * (gradient / length) @ (way / length)
+    return momentum_step(1, weights, gradient, rate * to_the_lowest_point, memory)
 
 
 @np.errstate(all="ignore")

@@ -1,6 +1,6 @@
 """Take whatever holds the reader's numbers, or say what is wrong with it."""
 
-from collections.abc import Iterator, Mapping, MappingView
+from collections.abc import Iterator, Mapping, ValuesView
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -66,15 +66,15 @@ def constant_feature(name: str) -> ValueError:
 
 def listed(values: Any) -> Any:
     """A generator, a zip or a dict's values as a list. Anything else stays as it is."""
-    return list(values) if isinstance(values, Iterator | MappingView) else values
+    return list(values) if isinstance(values, Iterator | ValuesView) else values
 
 
 def named_cells(row: Any) -> dict | None:
     """One row by name, if it is a dict, a named tuple or a row of a pandas table."""
     if hasattr(row, "_asdict"):
         return row._asdict()
-    is_table_row = hasattr(row, "iloc") and row.ndim == 1 and row.index.dtype.kind == "O"
-    return dict(row) if is_table_row or isinstance(row, Mapping) else None
+    labelled = hasattr(row, "iloc") and row.ndim == 1 and list(row.index) != list(range(len(row)))
+    return dict(row) if labelled or isinstance(row, Mapping) else None
 
 
 def named_columns(values: Any) -> list[tuple[str, Any]] | None:

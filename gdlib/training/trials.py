@@ -161,8 +161,7 @@ def gain(terrain: Terrain, now: Trial, trial: Trial) -> float:
 
     It is NaN where the two cannot be compared, or the difference is too slight to mention.
     """
-    diverged = now.outcome is Outcome.DIVERGED
-    before = terrain.start[None] if diverged else now.tail
+    before = terrain.start[None] if now.outcome is Outcome.DIVERGED else now.tail
     if trial.lost or not same_cost(terrain, trial):
         return np.nan
     if terrain.noisy:
