@@ -98,6 +98,12 @@ def test_a_huge_leap_does_not_make_a_slope_level():
     assert descend(math.cos, 1, learning_rate=1e6, cost=math.sin).outcome is Outcome.ZIGZAGGING
 
 
+def test_a_lucky_landing_has_not_converged():
+    near_a_bottom = 2 * math.pi * 10_000 - math.pi / 2 + 0.02
+    run = descend(math.cos, math.pi, learning_rate=near_a_bottom - math.pi, steps=1)
+    assert run.outcome is Outcome.NOT_SETTLED
+
+
 def test_a_start_within_six_digits_is_not_said_to_stay_put():
     run = descend(lambda x: 2 * (x - 1e6), 1e6 + 0.9, learning_rate=1e-4)
     assert run.verdict.endswith("It started at the minimum, to six digits, and stayed that close.")

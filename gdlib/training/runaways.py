@@ -41,7 +41,7 @@ def runaway(terrain: Terrain, costs: Array | None) -> Finding | None:
 def left_the_domain(terrain: Terrain, costs: Array | None) -> str:
     """The first step to a place with no cost or no gradient, if the run ended outside."""
     motion = terrain.motion
-    overflowed = np.isinf(terrain.pull).any() and size(motion.end) > 10
+    overflowed = np.isinf(terrain.pull).any() and size(motion.end) > 10  # as exp does
     no_gradient = terrain.no_slope and not overflowed and not motion.far_off(1000)
     if costs is not None and (lost := int(np.argmin(np.isfinite(costs)))):
         ended_outside = motion.steps < terrain.setup.steps or not np.isfinite(costs[-1])

@@ -183,8 +183,6 @@ def gain(terrain: Terrain, now: Trial, trial: Trial) -> float:
 
 def same_cost(terrain: Terrain, trial: Trial) -> bool:
     """A change may be to the units or to the model, and then lower would not mean better."""
-    if trial.setup.start.shape != terrain.setup.start.shape:
-        return False
     if trial.setup.gradient is terrain.setup.gradient:
         return True
     theirs = Terrain(trial.setup, terrain.motion)

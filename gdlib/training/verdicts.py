@@ -77,6 +77,8 @@ def arrival(terrain: Terrain) -> Finding | None:
     # Two steps running, since momentum can pass through the minimum on its way elsewhere.
     if size(motion.points[-1 if is_plain else -2 :] - bottom) > near:
         return None
+    if not terrain.bowl and is_plain and rate * size(terrain.pull) > 10 * near:
+        return None  # a lucky landing: the next step would leap away
     needed, verb = motion.steps_to(bottom, near), "reached"
     if is_plain and needed > 2 and motion.turns[: min(needed, 5) - 1].mean() >= 1 / 2:
         verb = "zigzagged to"
