@@ -235,7 +235,7 @@ def far_from_zero(rng):
 def by_nudging(rng):
     nudge = 10 ** rng.uniform(-4, -2)
     ground = curve(lambda x: (x - 3) ** 2, lambda x: 2 * (x - 3) + nudge, 0, 0.3, 3)
-    ground.wrong = True
+    ground.wrong, ground.limit = True, 1
     return ground
 
 
