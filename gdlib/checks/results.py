@@ -10,7 +10,7 @@ from ..training.rounding import listing
 
 def as_numbers(result: Any) -> Array | None:
     """A result as an array of floats, if it is one number or an even block of them."""
-    if is_bottomless(result):
+    if is_bottomless(result) or (isinstance(result, range) and result[100_000:]):
         return None
     try:
         numbers = np.asarray(result)

@@ -48,7 +48,8 @@ class Step(NamedTuple):
 
     def delay(self, odds: Odds) -> float:
         """How long this program's edits of these odds wait their turn."""
-        return odds + sum(0.8 + 0.5 * edit.odds for edit in self.edits) - 8 * self.nearness
+        so_far = sum(0.8 + 0.5 * edit.odds + 0.8 * edit.kind.is_patch for edit in self.edits)
+        return odds + so_far - 8 * self.nearness
 
 
 class Repair(NamedTuple):

@@ -48,7 +48,7 @@ def additions(site: Site) -> Iterator[Splice]:
     if getattr(site.parents[0], "iter", None) is node:
         yield site.becomes(f"reversed({site.text()})", Kind.DIRECTION, POSSIBLE)
         return
-    if is_whole_term(site):
+    if is_whole_term(site) and not is_plain_part(site):
         yield from factors(site)
         yield from terms(site)
     yield from functions(site)
@@ -74,6 +74,15 @@ def is_whole_term(site: Site) -> bool:
     return not isinstance(getattr(parent, "op", None), ast.Mult | ast.Div) or isinstance(
         parent, ast.AugAssign
     )
+
+
+def is_plain_part(site: Site) -> bool:
+    """An input that is only passed on or unpacked, which nothing needs to be done to."""
+    is_passed = (
+        name_of(site.parents[0]) in site.vocabulary.callables and len(site.parents[0].args) > 1
+    )
+    is_unpacked = any(isinstance(t, ast.Tuple) for t in getattr(site.parents[0], "targets", ()))
+    return site.text() in site.scope.inputs and (is_passed or is_unpacked)
 
 
 def on_a_name(site: Site) -> Iterator[Splice]:
@@ -121,12 +130,15 @@ def is_sum(node: ast.AST) -> bool:
 
 
 def factors(site: Site) -> Iterator[Splice]:
+    # A sign, a 2 or a count is mostly lost from a whole formula, and seldom from deep inside one.
+    is_inside = any(isinstance(p, ast.BinOp) for p in site.parents)
+    likely, possible = (POSSIBLE, RARE) if is_inside else (LIKELY, POSSIBLE)
     if not is_sum(site.parents[0]):
-        yield with_operation(site, "* -1", Kind.NO_MINUS, LIKELY)
-    for constant, odds in ("* 2", LIKELY), ("/ 2", POSSIBLE), ("* -2", POSSIBLE):
+        yield with_operation(site, "* -1", Kind.NO_MINUS, likely)
+    for constant, odds in ("* 2", likely), ("/ 2", possible), ("* -2", possible):
         yield with_operation(site, constant, Kind.NO_CONSTANT, odds)
     for name in site.vocabulary.counted:
-        yield with_operation(site, f"/ len({name})", Kind.NOT_AVERAGED, LIKELY)
+        yield with_operation(site, f"/ len({name})", Kind.NOT_AVERAGED, likely)
     yield site.becomes(f"1 / {site.held()}", Kind.UPSIDE_DOWN, RARE)
     for name in site.scope.names:
         if name not in site.vocabulary.callables:

@@ -28,12 +28,12 @@ def walked(step: Callable, start: Any, steps: int) -> list:
 
 # Weights, features and labels. No two sizes are equal, so mixing them up always shows.
 LINES = [
-    (floats(3, -2), floats(1, 4, 6), floats(5, 9, 11)),
+    (floats(2.3, -1.7), floats(1, 4, 6), floats(5, 9, 11)),
     (floats(-0.5, 3), floats(-2, 0.5, 1, 6, 7), floats(4.5, 1, -3, 8, 2.5)),
     (floats(1.5, 0.7), floats(3, -8, 0, -1.5), floats(-9, -2, -6, 0.4)),
 ]
 TABLES = [
-    (floats(2, -1, 3), with_ones(floats([1, 4], [3, 0], [4, 2], [0, 7])), floats(2, 8, 5, 1)),
+    (floats(2.1, -0.7, 3.2), with_ones(floats([1, 4], [3, 0], [4, 2], [0, 7])), floats(2, 8, 5, 1)),
     (floats(0.5, -2), with_ones(floats(-2, 0.5, 1, 6, 7)), floats(4, 1, -3, 8, 2.5)),
 ]
 RNG = np.random.default_rng(0)  # a check copies its inputs, so every check draws alike
