@@ -179,7 +179,7 @@ SLIPS = {
     ],
     "right only at these weights": [
         lambda w: gradient(AT),
-        lambda w: gradient(w) + (w - AT) ** 2,
+        lambda w: list(gradient(np.array(AT))),
     ],
     "does not match the slopes of the cost. At [0.5, 1.5, -2], component [0] is": [
         lambda w: 2 * w * np.mean(X @ w - y),
@@ -207,6 +207,10 @@ def test_each_slip_gets_its_own_message(words, slip):
 def test_a_slip_is_named_even_where_the_gradient_is_zero():
     assert "sign flipped" in complaint(lambda w: -gradient(w), at=RIGHT["minimum"][2])
     assert "2 times too small" in complaint(lambda w: w, lambda w: w**2, 0)
+
+
+def test_a_gradient_that_is_right_at_one_place_by_luck_is_not_said_to_ignore_its_argument():
+    assert "argument" not in complaint(lambda x: 3 * x, lambda x: x**3, 1)
 
 
 def test_a_flat_bottom_passes():

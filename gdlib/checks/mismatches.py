@@ -39,7 +39,7 @@ def diagnose(points: list[Array], claims: Array, slopes: Array, doubts: Array) -
         mistake = factor(claims[:, j], slopes[:, j], doubts[:, j])
         mistake = mistake or Fault("one-entry", f"is wrong. {example}")
         return Fault(mistake.slip, f"Only {name} {mistake.words}")
-    if right[0].all():
+    if right[0].all() and not np.ptp(claims, axis=0).any():
         return Fault(
             "unused-input",
             f"Your gradient is right only at these weights. {example} Does it use its argument?",
