@@ -145,7 +145,7 @@ def standstill(terrain: Terrain) -> Finding | None:
     """Stopped, but not at a minimum."""
     motion, stopped = terrain.motion, terrain.motion.stopped()
     plain_step = terrain.setup.learning_rate * terrain.pull
-    if not motion.lengths[-1] and size(plain_step) > 1e-9 * size(motion.end):
+    if not motion.lengths[-1] and size(plain_step) > 1e-12 * size(motion.end):
         since = f"step {motion.steps_to(motion.end, 0):,}"
         detail = f"The ground slopes, but the update has not moved the weights since {since}."
         return Finding(Outcome.STUCK, detail, Hope.SLIGHT)
@@ -191,7 +191,7 @@ def crawl(terrain: Terrain) -> str:
     if motion.stopped():
         return "The ground slopes, but the steps are now too short to get anywhere."
     barely_moved = size(motion.end - motion.start) < size(motion.start) / 4
-    if barely_moved and size(terrain.pull) < 0.01 * size(terrain.steepness_inward(2)):
+    if barely_moved and size(terrain.pull) < 0.01 * min(size(terrain.steepness_inward(2)), 1):
         return "It is on a plateau: the ground is almost level, so the steps are short."
     return "The weights are still moving."
 
