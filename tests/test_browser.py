@@ -74,6 +74,8 @@ def type_in(lab, name, text):
 def test_drag_type_and_press_keys(running, front_end, key):
     page, lab = running(LAB, front_end=front_end)
     verdict(lab).to_contain_text("Try a larger rate")
+    expect(page.locator(".gdlib-still")).to_be_attached()
+    expect(page.locator(".gdlib-still")).to_be_hidden()
     rate, typed = handle(lab, "learning rate"), expect(box(lab, "learning rate"))
     drag(page, rate, 0.1, 0.9, 0.2, 1.05)
     verdict(lab).to_contain_text("3.2 is above the limit")

@@ -7,7 +7,7 @@ import ipywidgets
 import pytest
 from lab_cases import LABS
 
-from gdlib.labs import notebook
+from gdlib.labs import cells, notebook
 from gdlib.plots import style
 
 
@@ -79,3 +79,13 @@ def test_running_a_cell_again_frees_all_its_widgets(metadata, monkeypatch):
     assert second.widget
     second.close()
     assert open_widgets() == before
+
+
+@pytest.mark.parametrize("metadata", [{}, {"cellId": "c"}, {"colab": {"cell_id": "d"}}])
+def test_outside_jupyterlab_the_widget_and_its_still_are_one_output(lab, metadata, monkeypatch):
+    shell = SimpleNamespace(kernel=SimpleNamespace(get_parent=lambda: {"metadata": metadata}))
+    outputs = []
+    monkeypatch.setattr(style, "get_ipython", lambda: shell)
+    monkeypatch.setattr(cells, "display", lambda data, **_: outputs.append(set(data)))
+    lab._ipython_display_()
+    assert outputs[0] == {"application/vnd.jupyter.widget-view+json", "image/png", "text/plain"}

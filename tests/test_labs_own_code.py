@@ -185,3 +185,9 @@ def test_a_start_in_a_hole_is_not_run():
     for lab in on_a_map, on_a_curve:
         lab.drag(0, 0.1, 0.5)
         assert "Not run" in lab.frame().verdict
+
+
+@pytest.mark.parametrize("cost", [lambda w, x, y: -mae(w, x, y), lambda w: w[0] + w[1] ** 2])
+def test_a_cost_with_no_minimum_gets_no_star(cost):
+    lab = gdlib.lab(X, Y, cost=cost, steps=20)
+    assert not len(stars(lab, 1)) and "lowest cost" not in lab.html()

@@ -7,11 +7,11 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import display
 
-from ..plots.style import Picture, running_cell
+from ..plots.style import Picture, running_cell, running_request
 
 REMINDER = "No sliders, or they do not respond? Choose Run > Run All Cells."
 HIDING = """<style>
-:is(.jp-OutputArea, .output, #output-body):has(.gdlib-lab) .gdlib-still,
+.jp-OutputArea:has(.gdlib-lab) .gdlib-still,
 .jp-OutputArea:has(.gdlib-still) .jp-OutputArea-output.jupyter-widgets:not(:has(*))
 { display: none; }
 </style>"""
@@ -31,19 +31,21 @@ def show(widget: widgets.DOMWidget, still: Callable[[], Picture] | Picture | Non
     """The live widget, and a picture for wherever it is not live."""
     model = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
     live = {"application/vnd.jupyter.widget-view+json": model, "text/plain": ""}
-    in_an_editor = running_cell()[0]
-    if in_an_editor:
+    # Only JupyterLab and Notebook 7 send this, and HIDING is written for their pages.
+    in_jupyterlab = "deletedCells" in running_request().get("metadata", {})
+    if in_jupyterlab:
         display(live, raw=True)  # first, because the picture takes a moment
     picture = still() if callable(still) else still
     data, metadata = picture._repr_mimebundle_() if picture else ({}, {})
     reminder = f"<small>{escape(REMINDER)}</small>"
-    if in_an_editor:
-        # An editor that has lost the widget shows an error, not the output's other forms. So
+    if in_jupyterlab:
+        # When JupyterLab has lost a widget it shows an error, not the output's other forms. So
         # the picture is an output of its own, and is hidden while the lab is there.
         html = f'<div class="gdlib-still">{data.get("text/html", "")}<br>{reminder}</div>'
         saved = {"text/plain": REMINDER} | data | {"text/html": html + HIDING}
         display(saved, metadata=metadata, raw=True)
     else:
+        data.pop("text/html", None)  # some editors would prefer it to the widget
         display(live | data, metadata=metadata, raw=True)
         display({"text/html": reminder, "text/plain": REMINDER}, raw=True)
 

@@ -114,8 +114,7 @@ class Side:
         self.weights = ["slope", "intercept"] if len(start) == 2 else [*names[:-1], "intercept"]
         if len(set(self.weights)) < len(start):
             self.weights = [f"{name} ({j + 1})" for j, name in enumerate(self.weights)]
-        has_a_minimum = np.isfinite(model.lowest) and np.abs(model.best).max() < 1e30
-        self.stars = model.best[None][: int(has_a_minimum)]
+        self.stars = model.best[None] if np.isfinite(model.lowest) else np.empty((0, len(start)))
         self.limits = window(model.mse, start, *self.stars)
         places = zip(self.weights, start, self.limits, strict=True)
         self.starts: list[Slider] = [weight_slider(f"starting {n}", *rest) for n, *rest in places]
@@ -138,8 +137,9 @@ class Side:
                 weights_panel(steps, self.weights, self.limits, self.stars.ravel()),
             ]
             alt = "predicted against actual {1}, each weight by step"
-        highest = heights_of(model.cost, np.array([*self.limits.T, self.first])).max()
-        panels.append(cost_panel(steps, model.lowest, highest, is_lowest=bool(len(self.stars))))
+        costs = heights_of(model.cost, np.array([*self.limits.T, self.first, model.best]))
+        low = model.lowest if len(self.stars) else costs.min()
+        panels.append(cost_panel(steps, low, costs.max(), is_lowest=bool(len(self.stars))))
         alt = alt.format(self.names[0], self.names[-1])
         return panels, f"A lab with three panels: {alt}, and the cost by step."
 

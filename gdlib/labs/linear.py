@@ -76,11 +76,16 @@ class Linear:
         spread = self.mse.summary.spread[-1] / self.mse.scale[-1] or 1
         moves = spread * np.linalg.inv(self.mse.root).T
         self.cost, self.gradient = cost, by_nudges(cost, 0.01 * np.abs(moves).max(axis=0))
-        self.best = bottom(cost, self.best, moves)
-        self.lowest = float(heights_of(cost, self.best))
+        found = bottom(cost, self.best, moves)
+        self.lowest = float(heights_of(cost, found))
+        around = heights_of(cost, found + 0.05 * np.vstack([moves, -moves]))
+        if np.abs(found).max() < 1e30 and (around >= self.lowest).all():
+            self.best = found
+        else:
+            self.lowest = np.nan  # it has no minimum here, so it gets no star
         wide = by_nudges(cost, np.abs(moves).max(axis=0), 1)  # exact, if this is a bowl
-        has_a_cost = np.isfinite(self.lowest)
-        self.bowl = exact_bowl(probing(wide, self.best.shape), self.best) if has_a_cost else None
+        has_a_minimum = np.isfinite(self.lowest)
+        self.bowl = exact_bowl(probing(wide, self.best.shape), self.best) if has_a_minimum else None
         if self.bowl:
             self.gradient = wide
 

@@ -46,10 +46,15 @@ STYLE: Any = {
 }
 
 
+def running_request() -> dict[str, Any]:
+    """The message that asked the kernel to run this cell."""
+    kernel = getattr(get_ipython(), "kernel", None)
+    return kernel.get_parent() if kernel else {}
+
+
 def running_cell() -> tuple[str | None, str]:
     """Ids for the cell that is running and for this run of it. Only an editor gives cells ids."""
-    kernel = getattr(get_ipython(), "kernel", None)
-    request = kernel.get_parent() if kernel else {}
+    request = running_request()
     metadata = request.get("metadata", {})
     cell = metadata.get("cellId") or metadata.get("colab", {}).get("cell_id")
     return cell, request.get("msg_id", "")
