@@ -92,12 +92,6 @@ def test_enter_reads_a_corrected_file_and_what_was_picked_stays():
     assert_allclose(form.fitted.model.slopes, [10, -5, 2])
 
 
-def test_kinds_that_differ_only_in_case_are_pointed_out():
-    form = form_on(TOWNS + "ax,3,56\n")
-    form.features.value = ["town"]
-    assert "&#x27;Ax&#x27; and &#x27;ax&#x27; count as two kinds" in form.report.value
-
-
 def test_mostly_empty_columns_are_not_the_first_choice():
     form = form_on("a,b,y,z\n1,5,9,\n2,3,7,1\n,6,8,\n,1,2,\n,4,3,\n,9,9,2\n,2,6,\n")
     assert (form.features.value, form.label.value) == (("b",), "y")

@@ -3,7 +3,6 @@
 import ast
 import io
 import re
-import sys
 
 import ipywidgets
 import numpy as np
@@ -79,6 +78,7 @@ def follow_advice(file, cause, option, **options):
         ("hours,grade\n1.5,52\n2,57\n4,70\nSource: us, 2020, page 3", "below the table"),
         ("hours grade\n1.5 52\n2 57\n4 70\n\nMeasured indoors", "'Measured indoors'"),
         (",hours,grade\n2,1.5,52\n0,2,57\n1,4,70", "only numbers the rows"),
+        (",hours,grade\n7,1.5,52\n3,2,57\n9,4,70", "only numbers the rows"),
         ('"hours" "grade"\n"1" 1.5 52\n"2" 2 57\n"3" 4 70', "only numbers the rows"),
         ("hours,,grade,\n1.5,,52,\n2,,57,\n4,,70,", "'column 2', which is empty"),
         ("hours,grade\n1.5,52,\n2,57\n4,70,,", "separated by commas"),
@@ -152,6 +152,7 @@ def test_names_are_unique_and_otherwise_as_typed():
     [
         ("hours,grade\n1.5,52\n\n3,absent\n2,57\n4,70", "Row 4 of column 'grade' has 'absent'"),
         ("hours,grade\nabout 3,60\n1.5,52\n2,57\n4,70", "Row 2 of column 'hours'"),
+        ("hours,grade\n<0.5,?\n1.5,52\n2,57\n4,70", "Row 2 of column 'hours' has '<0.5'"),
         ("hours,grade\n1.5,52\ninf,60\n2,57\n4,70", "Row 3 .* not a finite number"),
         ("hours,grade\n1.5,$52\n2,$57\n3,€60\n4,$70", r"Row 4 .* not in \$"),
         ("hours,grade\n1.5,52%\n2,57%\n3,0.6\n4,70%", "Row 4 .* percentages"),
@@ -261,12 +262,19 @@ def test_stray_quotes_do_not_swallow_rows():
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Température (°C)", "cp1252"), ("Оценка за экзамен", "cp1251"), ("勉強した時間", "cp932")],
+    [("Température (°C)", "cp1252"), ("増減（▲は減）", "cp932"), ("Оценка", "utf-16")],
 )
 def test_encodings(name, encoding):
     text = f"{name},y\n1,2\n"
     assert list(read(text.encode(encoding))) == [name, "y"]
     assert list(read(text.encode("utf-16-be"), encoding="utf-16-be")) == [name, "y"]
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Оценка", "cp1251"), ("成绩", "gb18030")])
+def test_another_encoding_is_noted_and_can_be_named(name, encoding):
+    data = f"{name},y\n1,2\n".encode(encoding)
+    assert "pass encoding=" in read(data).attrs["notes"][0]
+    assert list(read(data, encoding=encoding)) == [name, "y"]
 
 
 def test_paths_and_uploads(tmp_path):
@@ -366,9 +374,3 @@ def test_a_hidden_sheet_is_read_only_if_asked_for_and_a_number_may_be_a_name():
     book.save(file := io.BytesIO())
     assert read(file.getvalue()).shape == (1, 2)
     assert read(file.getvalue(), sheet=2024).shape == (2, 2)
-
-
-def test_a_missing_calamine_is_not_blamed_on_the_workbook(monkeypatch):
-    monkeypatch.setitem(sys.modules, "python_calamine", None)
-    with pytest.raises(ImportError, match="pip install python-calamine"):
-        read_table(workbook(a=[[1]]))

@@ -25,6 +25,9 @@ REGIONS = "shop,sales\nA,10\nB,25\n{},35\nC,7\nD,40\nE,12\n{},59\n"
         "Mean,3.40,65\nSD,1.78,11.3\nn,5,5",
         "Count,5,5\nMean,3.4,65.2\nStd. dev.,1.78,11.3\nMedian,3.5,66",
         "All,3.4,65.2",
+        "Median,3.5,66",
+        "Min,1.5,52\nMax,6,81",
+        "Highest,6,81\nLowest,1.5,52",
         "Summe,17,326\nMittelwert,3.4,65.2",
         "Итого,17,326",
         "合計,17,326",
@@ -64,8 +67,9 @@ def test_totals_in_other_places(text, sales):
         "Total,20,400",
         "National average,2.9,61",
         "Total of all pupils,2.9,61",
-        "Median,3.5,66",
-        "Min,1.5,52\nMax,6,81",
+        "Max points,10,100",
+        "Points Possible,,100",
+        "Korkein,6,81\nAlin,1.5,52",
         ",17,326",
         ",3.4,65.2",
         ",,326",
@@ -84,6 +88,8 @@ def test_a_doubtful_summary_is_refused_and_either_answer_works(below):
         CLASS + "Max,6,81",
         CLASS + "Min,2,52",
         CLASS + "New,17,",
+        "fifth,pay\nLowest,12\nSecond,25\nThird,40\nFourth,61\nHighest,130",
+        CLASS + "Flo,6,81",
         "price\n2000\n50\n30",
         "state,price\nGood,300\nPoor,100\nAverage,200",
         "skill,price\nAverage,5\nNovice,2\nExpert,7\nNovice,3\nAverage,4",
@@ -111,6 +117,7 @@ def test_rows_that_only_look_like_summaries_are_data(text):
         ("-4 -99 2 7 11", [1]),
         ("65 -999.25 70.5 63", [1]),
         ("-999 -999 -999", [0, 1, 2]),
+        ("-116.5 -116.5", []),
         ("4.99 9.99 19.99 999.99", []),
         ("-1500 -999 320 4100", []),
         ("88 92 99 99 75", []),
@@ -132,7 +139,7 @@ def test_stand_ins(cells, missing):
     [
         "4.1 999.9 6.3 999.9 5",
         "34 999 51 28 45",
-        "3 99 1 5 4",
+        "3 99 1 99 4",
         "0 -9 3 -9 2",
         "0.5 1e20 3 12",
         "34 -1 51 -1 28 45 39",
@@ -145,8 +152,18 @@ def test_a_doubtful_stand_in_is_refused_and_either_answer_works(cells):
     assert read_table(file, stand_ins=False)["x"].notna().all()
 
 
+@pytest.mark.parametrize("nines", [999, 9999])
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [("price", "45 {} 50 {} 60"), ("Count", "0 3 {} 1 2"), ("x", "12 250 {} 40 7")],
+)
+def test_a_price_or_a_count_may_be_all_nines(name, cells, nines):
+    numbers = list(map(int, cells.replace("{}", str(nines)).split()))
+    assert list(read(f"{name},y\n" + "".join(f"{n},1\n" for n in numbers))[name]) == numbers
+
+
 def test_a_true_average_among_grades_is_not_passed_over():
-    with pytest.raises(ValueError, match="Row 6 is the total or mean"):
+    with pytest.raises(ValueError, match="Row 6 is the total"):
         read("state,price\nGood,5\nPoor,2\nGood,7\nExcellent,9\nAverage,5.75")
 
 
@@ -160,12 +177,11 @@ def test_stand_ins_can_be_listed():
         ("x\ty\n1.200\t1,5\n2.750\t2,5", [1200, 2750]),
         ("x;y\n1.234;0,5\n2.000;1,5", [1234, 2000]),
         ("x;y\n1.200;1\n950;2", [1200, 950]),
-        ("x,y\n1.200,1\n950,2", [1200, 950]),
+        ("x,y\n1.250,1\n125,2", [1.25, 125]),
         ('x,y\n1.200,"1,5"\n2.750,"2,5"', [1200, 2750]),
         ("x\ty\n1.200 €\t1\n950 €\t2", [1200, 950]),
         ("x\ty\n1,200\t1\n950\t2", [1200, 950]),
         ("x\ty\n" + "950\t1,5\n" * 400 + "1.000\t2", [950] * 400 + [1000]),
-        ("x\ty\n" + "950\t1\n" * 400 + "1.250\t2", [950] * 400 + [1250]),
         ("x;y\n1 200,50 zł;1\n950,00 zł;2", [1200.5, 950]),
         ("x;y\n€ 1.200,-;1\n€ 950,-;2", [1200, 950]),
         ("x;y\nR$ 1.200,50;1\nR$ 950,00;2", [1200.5, 950]),
@@ -173,6 +189,8 @@ def test_stand_ins_can_be_listed():
         ("x;y\n1.234;0.5\n2.000;1.5", [1.234, 2]),
         ("x,y\n$3.459,1\n$3.199,2", [3.459, 3.199]),
         ("x,y\n1.200,1\n950.000,2", [1.2, 950]),
+        ("x,y\n1.2019,1\n1.2020,2", [1.2019, 1.202]),
+        ("month;x;y\n01.2020;1.250;0,5\n02.2020;2.375;1,5", [1250, 2375]),
         ("x,y\n1.125,1\n2,2", [1.125, 2]),
         ('x,y\n" $1,200.50 ",1\n" $(950.00)",2\n $-   ,3', [1200.5, -950, 0]),
         ("x\n1 200\n2 300", [1200, 2300]),
@@ -184,7 +202,7 @@ def test_numbers_in_many_lands(text, numbers):
     assert list(read(text)["x"]) == numbers
 
 
-@pytest.mark.parametrize("cells", ["1.250 €|2.125 €", "1.234|950", "1.250|2"])
+@pytest.mark.parametrize("cells", ["1.250 €|2.125 €", "1.234|950", "1.250|125", "1.250|2"])
 def test_points_that_may_be_for_thousands_are_not_guessed_at(cells):
     with pytest.raises(ValueError, match="decimals or for thousands"):
         read("x\ty\n" + "".join(f"{cell}\t1\n" for cell in cells.split("|")))
@@ -198,6 +216,10 @@ def test_points_that_may_be_for_thousands_are_not_guessed_at(cells):
         ["1234567890123456781", "1234567890123456782", "1234567890123456783"],
         ["90210"] * 400 + ["01234"],
         ["DE", "NA", "FR", "GB"],
+        ["Ne", "Na", "Mg"],
+        ["+", "-", "+"],
+        ["01.2020", "02.2020", "10.2020"],
+        ["11.2020", "12.2020", "1.2021"],
     ],
     ids=lambda cells: cells[0],
 )
@@ -263,7 +285,8 @@ def test_years_as_names(text):
 
 def test_text_that_an_agency_calls_a_workbook():
     text = "Country\t2019\t2020\nAx\t4\t1,200.5\nBy\t5\t7\n"
-    assert list(read_table(upload(text.encode("utf-16-le"), "WEO.xls"))["2020"]) == [1200.5, 7]
+    file = upload(text.encode("utf-16-le"), "WEO.xls")
+    assert list(follow_advice(file, "UTF-16", "encoding")["2020"]) == [1200.5, 7]
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,7 @@ class Style:
     shown: set[str]  # the marks that some cell leaves no doubt about
     asked: str | None  # the option decimal=
     is_workbook: bool
+    is_quoted: bool = False  # names in quotes above bare numbers, as save_table writes
 
     @property
     def mark(self) -> str:
@@ -38,17 +39,18 @@ class Style:
         return self.asked or ("," if self.separator == ";" and not self.shown else ".")
 
 
-def spellings(words: str) -> set[str]:
-    return {case(word) for word in words.split("|") for case in (str, str.upper, str.title)}
-
-
-MISSING = spellings("|na|n/a|n.a.|#n/a|<na>|nan|NaN|null|missing|?|.|..|...|-|--|–|—")
-MISSING |= spellings("no data|:|#div/0!|#value!|#ref!|#num!|#nv|#wert!|\\N")
-MISSING |= {"*" * length for length in range(1, 9)}
+GAP_WORDS = ["na", "n/a", "n.a.", "<na>", "nan", "null", "missing", "no data"]
+GAP_WORDS += ["#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#nv", "#wert!"]
+MISSING_NUMBER = {"None", "Na", "Nan"}  # among words these are an answer, sodium and a name
+MISSING = {case(word) for word in GAP_WORDS for case in (str, str.upper, str.title)}
+MISSING |= {"", "NaN", "\\N", "?", ":", ".", "..", "...", "-", "--", "–", "—"}
+MISSING = (MISSING | {"*" * length for length in range(1, 9)}) - MISSING_NUMBER
 SIGN = r"(?:R|US)?[$€£¥￥₹₩₽₺%円元]|USD|EUR|GBP|CHF|kr|zł|Kč|Ft"
 CODE = re.compile(r"0\d{2,}|\d{16,}|\+[\d ]{9,}")  # 007, a long id, a phone number
 NOUGHT = re.compile(r"[$€£] *-|- *€")  # as accountants write it
 INITIALS = re.compile("[A-Z]{2}")
+MONTH = re.compile(r"(0?[1-9]|1[0-2])\.(19|20)\d\d")
+OTHER = {".": ",", ",": "."}
 GAPS = " \u00a0\u202f\u2009'’"  # these only ever separate thousands
 
 
@@ -63,7 +65,7 @@ def pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     return re.compile(rf"[-+−]?(?:{amount}|{digits}[eE][-+]?[0-9]+)|{negative}|{NOUGHT.pattern}")
 
 
-WRITTEN_WITH = {".": pattern(".", ","), ",": pattern(",", ".")}
+WRITTEN_WITH = {mark: pattern(mark, other) for mark, other in OTHER.items()}
 
 
 @lru_cache(maxsize=10_000)
@@ -79,13 +81,9 @@ def clear_marks(cells: Iterable[str]) -> set[str]:
 
 def plain(text: str, mark: str, sign: str) -> str:
     """Numbers written with this decimal mark and sign, as Python writes them."""
-    for unwanted in (sign, other(mark), f"{mark}-", ")", *GAPS):
+    for unwanted in (sign, OTHER[mark], f"{mark}-", ")", *GAPS):
         text = text.replace(unwanted, "")
     return text.replace(mark, ".").replace("−", "-").replace("(", "-")
-
-
-def other(mark: str) -> str:
-    return "," if mark == "." else "."
 
 
 def as_number(cell: str, mark: str) -> float:
@@ -98,9 +96,25 @@ def are_whole(values: np.ndarray) -> bool:
     return not (np.floor(values) < values).any() and not (np.abs(values) >= 2**53).any()
 
 
+def has_few_gaps(numbers: pd.Series | pd.Index) -> bool:
+    """Whether these could be row numbers after a `dropna`."""
+    return bool(numbers.max() - numbers.min() + 1 - len(numbers) <= len(numbers) // FEW * 3)
+
+
+def are_months(cells: Iterable[str]) -> bool:
+    """Whether these are like 01.2020 and 02.2020. Rates such as 1.2019 and 1.2020 are not."""
+    cells = set(cells) - MISSING
+    if not all(map(MONTH.fullmatch, cells)):
+        return False
+    months = {cell.partition(".")[0] for cell in cells}
+    return len(months) > 1 or any(month.startswith("0") for month in months)
+
+
 def missing_among(cells: Iterable[str]) -> set[str]:
-    """The cells that mean "missing" in this column. Among DE, FR and GB, an NA is Namibia."""
+    """The cells that mean "missing" here. Beside + a dash is minus; among DE, FR, NA is Namibia."""
     words = set(cells) - MISSING
+    if words & {"+", "++"}:
+        return MISSING - {"-", "--", "–"}
     return MISSING - {"NA"} if len(words) > 2 and all(map(INITIALS.fullmatch, words)) else MISSING
 
 
@@ -119,20 +133,18 @@ def tidied(column: pd.Series) -> pd.Series:
 
 def read_column(cells: pd.Series, style: Style, notes: list[str]) -> pd.Series:
     """The numbers among these cells, or all of them if they are text. The index is row numbers."""
-    glance = cells.iloc[:: len(cells) // 500 + 1]
-    if sum(bool(marks_of(cell)) for cell in glance) * 2 <= (glance != "None").sum():
+    glance = [cell for cell in cells.iloc[:: len(cells) // 500 + 1] if cell not in MISSING_NUMBER]
+    if sum(bool(marks_of(cell)) for cell in glance) * 2 <= len(glance) or are_months(glance):
         return cells
     # With its digits made alike, a column of a million cells has only a few shapes to examine.
-    text = "\0".join(
-        np.asarray(cells).tolist()
-    )  # one long text is much quicker than a million short ones
+    text = "\0".join(np.asarray(cells).tolist())
     for digit in "23456789":
         text = text.replace(digit, "1")
     shapes = pd.Series(text.split("\0"), cells.index, dtype=object).astype("category")
     forms = shapes.cat.categories
     words = shapes.isin([form for form in forms if not marks_of(form)])
     codes = cells[shapes.isin(filter(CODE.fullmatch, forms))]
-    for odd, most in (codes, 0), (cells[words & (shapes != "None")], FEW):
+    for odd, most in (codes, 0), (cells[words & ~shapes.isin(MISSING_NUMBER)], FEW):
         if len(odd) > most:
             notes.append(f"Column {cells.name!r} is text: row {odd.index[0]} has {odd.iloc[0]!r}.")
             return cells
@@ -173,12 +185,10 @@ def decimal_mark(
         role = "decimals" if mark in example.iloc[0] else "thousands"
         notes.append(
             f"In column {cells.name!r}, the mark in {example.iloc[0]} is taken to be for {role}. "
-            f"If it is not, pass decimal={other(mark)!r}."
+            f"If it is not, pass decimal={OTHER[mark]!r}."
         )
     elif mark == ",":
         notes.append(f"Column {cells.name!r} has a decimal comma.")
-    elif "," in lone:
-        notes.append(f"Column {cells.name!r} has commas between thousands.")
     return mark or "."
 
 
@@ -189,20 +199,21 @@ def likely_mark(forms: list[str], style: Style) -> str | None:
     bare = " ".join(form for form in forms if lone not in form)
     has_hundreds = bool(re.search(r"\d{3}", bare))
     ends_in_zero = bool(re.search(r"[.,]\d\d0", text))
-    if has_hundreds and ends_in_zero:  # who writes 950 would write 1.2, not 1.200
-        return None if style.shown == {lone} else other(lone)
+    looks_grouped = has_hundreds and ends_in_zero  # 1.200 and 950: a hint, but never enough alone
     if style.shown == {lone}:
         return lone
     if lone == ",":
-        is_english = style.separator == "," or style.shown == {"."} or re.search("[$£]", text)
-        return "." if is_english and "," not in style.shown and style.mark == "." else None
+        is_english = style.separator == "," or style.shown or re.search("[$£]", text)
+        is_possible = "," not in style.shown and style.mark == "."
+        return "." if is_possible and (is_english or looks_grouped) else None
     is_round = not re.search(r"\.\d\d1", text)
-    if style.shown == {","} and (style.separator != "," or is_round):
+    if style.shown == {","} and (style.separator != "," or is_round or looks_grouped):
         return ","
-    has_whole = "1" in bare
-    is_odd = (has_hundreds and not style.is_workbook) or (has_whole and ends_in_zero)
-    is_foreign_money = re.search(r"R\$|[^\d\s.$£%()+−-]", text)
-    return None if style.separator == ";" or is_odd or is_foreign_money else "."
+    if style.separator == ";" or re.search(r"R\$|[^\d\s.$£%()+−-]", text):  # or a sign such as €
+        return "," if looks_grouped else None
+    is_odd = (has_hundreds and not style.is_workbook) or ("1" in bare and ends_in_zero)
+    is_plain_csv = style.separator == "," and "," not in style.shown
+    return "." if is_plain_csv or not is_odd else None
 
 
 def shared_sign(cells: pd.Series, shapes: pd.Series) -> str:

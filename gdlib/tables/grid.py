@@ -4,7 +4,7 @@ import re
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +12,7 @@ from pandas.api.types import infer_dtype
 
 from ..training.rounding import count
 from . import formats, layout
-from .names import find_names, unique_names
+from .names import are_years, find_names, unique_names
 from .rows import Body
 from .sources import tabbed
 
@@ -51,7 +51,9 @@ def cut(
     skip = skip | set(range(1, header or 0))
     lines = islice(re.finditer(".*\n?", text), layout.SAMPLE + len(skip))
     head = "".join(line[0] for line in lines)
-    found = "" if is_workbook else layout.find_separator(head, skip)
+    is_quoted = header is None and 1 not in skip and layout.has_quoted_names(head)
+    header, not_data = (1, skip | {1}) if is_quoted else (header, skip)
+    found = "" if is_workbook else layout.find_separator(head, not_data)
     even_head, separator = layout.evened(head, found or "\t")
     sample = layout.split(even_head, separator, skip)
     if header is not False and layout.is_one_column(sample, found, decimal):
@@ -59,7 +61,7 @@ def cut(
     if found:
         notes.append(f"The columns are separated by {layout.SEPARATORS[found]}.")
     text, _ = layout.evened(text, found)
-    shape = layout.Shape.of(sample)
+    shape = layout.Shape.of({n: row for n, row in sample.items() if n not in not_data})
     if not shape.number_columns:
         raise ValueError(
             "No rows of data with a column of numbers were found at the top of this file. "
@@ -72,14 +74,15 @@ def cut(
     if end <= start or not top:
         raise ValueError(f"No data were found from row {first} on. Check header= and skip_rows=.")
     typed = typed[: max(map(layout.used, [typed, *top]))]  # rows may end in spare separators
-    shown = formats.clear_marks(row[k] for row in top for k in shape.number_columns)
-    style = formats.Style(found, set() if is_workbook else shown, decimal, is_workbook)
+    columns = [[row[k] for row in top] for k in shape.number_columns]
+    shown = formats.clear_marks(chain(*filterfalse(formats.are_months, columns)))
+    style = formats.Style(found, set() if is_workbook else shown, decimal, is_workbook, is_quoted)
     with tempfile.TemporaryDirectory() as folder:
         skip = {n for n in skip if n > first}
         body = Body(Path(folder, "rows.csv"), separator, len(typed), first, skip)
         body.write(text, start, end)
         cells = parsed(body, unique_names(typed), top, style, notes)
-    if any(typed) and typed[0] in ("", "Unnamed: 0") and is_index(cells.iloc[:, 0]):
+    if any(typed) and typed[0] in ("", "Unnamed: 0") and is_index(cells):
         notes.append("Left out the first column, which only numbers the rows.")
         cells = cells.iloc[:, 1:]
     return cells, Grid(lambda: text, separator, style, typed, names_row)
@@ -108,9 +111,9 @@ def needs_text(column: pd.Series, top: set[str], style: formats.Style) -> bool:
     if column.dtype.kind not in "iuf":
         # It reads in blocks, so one word leaves a column part numbers and part text.
         is_mixed = infer_dtype(column) not in ("string", "empty") and column.dtype != bool
-        return is_mixed or ("NA" not in formats.missing_among(top) and column.hasnans)
+        return is_mixed or (formats.missing_among(top) != formats.MISSING and column.hasnans)
     if formats.clear_marks(top) or not top:
-        return False
+        return formats.are_months(top)
     widths = set(map(len, top))
     may_be_padded = len(widths) == 1 and min(widths) > 2 and column.min() < 10 ** (min(widths) - 1)
     if any(map(formats.CODE.fullmatch, top)) or (may_be_padded and "".join(top).isdigit()):
@@ -123,11 +126,12 @@ def needs_text(column: pd.Series, top: set[str], style: formats.Style) -> bool:
     return is_uneven or style.separator == ";" or "," in {*style.shown, style.asked}
 
 
-def is_index(column: pd.Series) -> bool:
+def is_index(cells: pd.DataFrame) -> bool:
     """Whether an unnamed first column is the row numbers that pandas or R saved."""
-    column = pd.to_numeric(column, errors="coerce")
+    column = pd.to_numeric(cells.iloc[:, 0], errors="coerce")
     if not ((column % 1 == 0).all() and column.is_unique):
         return False
-    # Rows may have been shuffled, and some dropped. Years, ages and doses are not like that.
-    dropped = column.max() - column.min() + 1 - len(column)
-    return bool(column.min() in (0, 1) and dropped <= len(column) // formats.FEW * 3)
+    # Rows may have been dropped or shuffled. Years, ages and doses come in order.
+    is_ordered = column.is_monotonic_increasing or column.is_monotonic_decreasing
+    is_shuffled = cells.shape[1] > 2 and not (is_ordered or are_years(column.to_numpy()))
+    return is_shuffled or (column.min() in (0, 1) and formats.has_few_gaps(column))

@@ -94,6 +94,17 @@ def is_one_column(sample: Rows, separator: str, decimal: str | None) -> bool:
     return True
 
 
+def has_quoted_names(head: str) -> bool:
+    """Whether quotes set a CSV file's top row apart from bare numbers, whatever that row says."""
+    bare_top, _, bare_rest = re.sub('"[^"]*"', "", head).partition("\n")
+    if bare_top.strip(",") or not re.search(r"\d", bare_rest):
+        return False
+    rows = split(head, ",", set())
+    top, second = rows.get(1, []), rows.get(2, [])
+    may_be_data = any(cell in MISSING or ("," in cell and marks_of(cell)) for cell in top)
+    return len(top) == len(second) and not may_be_data and any(vote(c) >= 0 for c in second)
+
+
 def filled(row: list[str]) -> int:
     return len(row) - row.count("")
 
@@ -122,7 +133,8 @@ def end_of_data(text: str, separator: str, shape: Shape, notes: list[str]) -> in
             break
         # "Ana,," has no number, yet it is a row of data unless an empty row sets it apart.
         worded = worded and (filled(row) < 2 or bool(votes))
-        phrase = filled(row) == 1 and (votes or len(row) == 1 or row[0].endswith("."))
+        is_lone = filled(row) == 1 and not (shape.width == 1 and row[0] in MISSING)
+        phrase = is_lone and (votes or len(row) == 1 or row[0].endswith("."))
         footnote = remark or phrase or (votes and len(row) != shape.width)
         if (footnote and end == k + 1) or (not row and (worded or end == k + 1)):
             end = k

@@ -9,6 +9,8 @@ import numpy as np
 from .formats import OddRows, as_number, marks_of
 from .layout import REMARK, Rows, Shape, filled, used
 
+HEDGED = re.compile(r"[<>≤≥~≈]=? ?-?[\d.,]+|-?[\d.,]+ ?[*+?]+")  # <0.01, ~5, 12*
+
 
 def find_names(
     sample: Rows, shape: Shape, header: bool | int | None, separator: str, notes: list[str]
@@ -20,12 +22,11 @@ def find_names(
     if titles:
         where = f"row {titles[0]}" if len(titles) == 1 else f"rows {titles[0]} to {titles[-1]}"
         notes.append(f"Left out the text above the table, in {where}.")
-    notes.append(
-        f"The column names are in row {n}."
-        if names
-        else f"There are no column names: the data start in row {first}."
-    )
-    return names or [""] * shape.width, n if names else None, first
+    if names:
+        notes.append(f"The column names are in row {n}.")
+        return names, n, first
+    notes.append(f"There are no column names: the data start in row {first}.")
+    return [""] * shape.width, None, first
 
 
 def find_start(sample: Rows, shape: Shape, header: bool | int | None) -> tuple[int | None, int]:
@@ -37,7 +38,8 @@ def find_start(sample: Rows, shape: Shape, header: bool | int | None) -> tuple[i
         adjoins = n == first - 1 and not REMARK.match(row[0])
         is_over_index = shape.number_columns == [0] and not row[0] and all(row[1:]) and adjoins
         is_worded = votes == {-1} and (filled(row) > 1 or (adjoins and len(row) == shape.width))
-        if is_worded or is_over_index:
+        is_slip = any(map(HEDGED.fullmatch, row)) and shape.votes(sample.get(n - 1, [])) == {-1}
+        if (is_worded and not is_slip) or is_over_index:
             names = n
             break
         # Going up, a row with gaps or slips is still data, and a lone phrase is a title.
@@ -64,7 +66,7 @@ def refuse_doubtful_names(sample: Rows, shape: Shape, names: int | None, first: 
         if len(above) == len(sample[names]) and filled(above) >= max(2, filled(sample[names])):
             raise OddRows(
                 f"Rows {names - 1} and {names} could both hold the column names. Pass "
-                f"header={names} if row {names} does. If it has units or other words, it must go.",
+                f"header={names} if row {names} does. If not, it has words where numbers belong.",
                 [names],
             )
         return

@@ -74,10 +74,10 @@ class Options:
 @np.errstate(all="ignore")  # an infinite cell is refused in the end, and need not warn on the way
 def read(path: Any, options: Options) -> tuple[pd.DataFrame, Grid]:
     """The table, indexed by the file's own row numbers, and the text that it came from."""
-    name, data = sources.name_and_bytes(path)
     notes: list[str] = []
     layout = options.header, options.skip_rows, options.decimal
     try:
+        name, data = sources.name_and_bytes(path)
         if name.lower().endswith(".mat"):
             table, grid = from_stored(sources.mat_table(name, data, options.columns, notes))
         else:
@@ -93,6 +93,8 @@ def read(path: Any, options: Options) -> tuple[pd.DataFrame, Grid]:
             table[column] = finished(without_stand_ins(table[column], options.stand_ins, notes))
     except formats.OddRows as odd:
         raise ValueError(f"{odd} {remedy(odd.rows, options.skip_rows)}") from None
+    except OSError as error:
+        raise ValueError(f"{error.filename} cannot be opened: {error.strerror}.") from error
     except csv.Error as error:
         raise ValueError('A cell is far too long. Look for a quote (") left open.') from error
     table.attrs["notes"] = list(dict.fromkeys(notes))
@@ -134,8 +136,8 @@ def to_table(
         column = formats.read_column(texts[name], style, notes) if name in texts else cells[name]
         if name in texts and column.dtype.kind == "f":
             words = texts[name][~texts[name].index.isin(column.index)]
-            texts[name] = strays[name] = words[words != "None"]  # missing, among numbers
-        if options.columns or column.head().count() or column.count():
+            texts[name] = strays[name] = words[~words.isin(formats.MISSING_NUMBER)]
+        if options.columns or style.is_quoted or column.head().count() or column.count():
             columns[name] = column.reindex(cells.index)
         else:
             notes.append(f"Left out {name!r}, which is empty.")

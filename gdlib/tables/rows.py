@@ -25,7 +25,6 @@ class Body:
     width: int
     first: int
     skip: set[int]
-
     outline: bytes = b""  # only the separators, line ends and unpaired quotes
     spaced: bool = False
 
@@ -84,8 +83,8 @@ class Body:
         rows = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
         try:
             for n, row in enumerate(rows, self.first):
-                if (len(row) == width and row[0]) or n in self.skip:
-                    continue
+                if (len(row) == width and (row[0] or width == 1)) or n in self.skip:
+                    continue  # in a single column, "" is a gap and not an empty row
                 if not "".join(row).strip():
                     empty.append(n)
                 elif len(row) < width or any(row[width:]):

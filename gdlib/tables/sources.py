@@ -2,43 +2,37 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
+from bs4 import UnicodeDammit
+from pandas.api.types import is_number
 
 MOST_MEGABYTES = 250
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the IMF's ".xls", for one, is text
-WESTERN = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
-OTHER_SCRIPTS = ["cp1251", "cp932", "gb18030"]
+ENCODINGS = ["utf-8", "cp1252", "cp932", "latin-1"]  # the first that fits, if there is no BOM
 
 
 def name_and_bytes(source: Any) -> tuple[str, bytes]:
     """The file behind a path, an upload button, its value, or one entry of that."""
-    if isinstance(source, str | Path):
-        path = Path(source).expanduser()
-        try:
+    match getattr(source, "value", source):
+        case str() | Path() as typed:
+            path = Path(typed).expanduser()
             if not path.is_file():
                 raise ValueError(f"There is no file at {path.absolute()}. Check name and folder.")
             check_size(path.name, path.stat().st_size)
             return path.name, path.read_bytes()
-        except OSError as error:
-            raise ValueError(f"{path} cannot be opened: {error.strerror}.") from error
-    match getattr(source, "value", source):
-        case [file] | ({"content": _} as file):
-            pass
-        case dict(files) if len(files) == 1:  # ipywidgets 7 keeps its files by name
-            (file,) = files.values()
-        case _:
-            file = None
-    match file:
+        case [file]:
+            return name_and_bytes(file)
         case {"content": data, "name": name} | {"content": data, "metadata": {"name": name}}:
             check_size(name, len(data))
             return name, bytes(data)
+        case dict(files) if len(files) == 1:  # ipywidgets 7 keeps its files by name
+            return name_and_bytes(*files.values())
     raise ValueError("Upload one file first, or give a file's path, such as 'grades.csv'.")
 
 
@@ -49,46 +43,33 @@ def check_size(name: str, size: int) -> None:
         raise ValueError(f"{name} is over the limit of {MOST_MEGABYTES} MB. Save a part of it.")
 
 
-def encoding_of(data: bytes) -> str:
-    # A table has few words to go by, and without this hint a lone ° or é passes for Chinese.
-    has_foreign_word = re.search(rb"(?:[\x80-\xff].?){3}", data[:100_000])
-    allowed = WESTERN + OTHER_SCRIPTS if has_foreign_word else WESTERN
-    sample = data[:100_000] if data.isascii() else data  # the rest would tell it nothing
-    found = charset_normalizer.from_bytes(sample, cp_isolation=allowed, threshold=2)
-    if not found:
-        raise ValueError(
-            "This file is not text, a workbook (.xlsx, .xls) or a .mat file. Save the table as "
-            "CSV. If it is text after all, name its encoding, such as encoding='utf-8'."
-        )
-    return max(found, key=lambda guess: guess.encoding == "utf_8").encoding
-
-
 def plain_text(data: bytes, encoding: str | None, notes: list[str]) -> str:
     """The bytes as text, with every kind of line end made the same."""
-    encoding = encoding or encoding_of(data)
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
+        if encoding:
+            text = data.decode(encoding).removeprefix("\ufeff")
+        else:
+            found = UnicodeDammit(data, user_encodings=ENCODINGS)
+            text, encoding = str(found.unicode_markup), str(found.original_encoding)
     except (UnicodeError, LookupError, TypeError) as error:
         raise ValueError(
             f"This file cannot be read as {encoding} text. Try encoding='utf-8' or 'cp1252'."
         ) from error
     if "\0" in text:  # pandas would end the cell there, without a word
         row = text.count("\n", 0, text.index("\0")) + 1
-        raise ValueError(f"Row {row} has a NUL character, which is not text. Save it as CSV again.")
+        raise ValueError(
+            f"Row {row} has a NUL character, which is not text. Save the table as CSV or .xlsx. "
+            "If it is UTF-16 text, pass encoding='utf-16-le'."
+        )
     if not (text.isascii() or encoding.lower().startswith("utf")):
         notes.append(f"Read the text as {encoding}. If letters look wrong, pass encoding=.")
-    return text
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
 
 
 def sheet_rows(data: bytes, sheet: str | int | None, notes: list[str]) -> list[list[Any]]:
     """The cells of the sheet asked for, or else of the one visible sheet with numbers in it."""
-    try:
-        from python_calamine import CalamineWorkbook, SheetVisibleEnum
-    except ImportError as error:
-        raise ImportError(
-            "Opening a workbook needs the package python-calamine. Run "
-            "%pip install python-calamine in a cell, or save the sheet as CSV."
-        ) from error
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = book.sheet_names
@@ -103,8 +84,8 @@ def sheet_rows(data: bytes, sheet: str | int | None, notes: list[str]) -> list[l
             "This workbook cannot be opened: it is damaged, has a password, or is another kind "
             "of file, such as a .zip. Open it, and save the table as .xlsx or CSV."
         ) from error
-    filled = [name for name in sheets if sheets[name]]
-    tables = [name for name in filled if has_numbers(sheets[name])] or filled
+    tables = [name for name in sheets if any(map(is_number, chain(*sheets[name])))]
+    tables = tables or [name for name in sheets if sheets[name]]  # numbers may be stored as text
     if not tables:
         fault = "Every sheet on show is empty" if sheet is None else f"{sheet!r} is no filled sheet"
         raise ValueError(f"{fault}. The sheets are {names}: choose one with sheet=.")
@@ -113,10 +94,6 @@ def sheet_rows(data: bytes, sheet: str | int | None, notes: list[str]) -> list[l
         raise ValueError(f"The sheets with data are {tables}. Choose one: sheet={longest!r}.")
     notes.append(f"Read the sheet {tables[0]!r}" + (f", of {names}." if names[1:] else "."))
     return sheets[tables[0]]
-
-
-def has_numbers(rows: list[list[Any]]) -> bool:
-    return any(type(cell) in (int, float) for row in rows for cell in row)
 
 
 def tabbed(rows: Iterable[Iterable[Any]], mark: str) -> str:

@@ -1,8 +1,9 @@
 """Rows such as Total and Mean, which would count as one more measurement, and a wild one."""
 
 import re
+from collections.abc import Iterable
 from enum import IntEnum
-from typing import Any
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -16,16 +17,22 @@ TOTALS = (
 )
 OTHERS = (
     "averages?|avg|mean|median|mittelwert|durchschnitt|moyenne|média|promedio|gemiddelde|"
-    r"среднее|平均|^(minimum|maximum|count|variance|range)|std?\.? ?dev|standard (deviation|error)"
+    r"среднее|平均|^(minimum|maximum|count|variance|range)|std?\.? ?dev|standard (deviation|error)|"
+    r"(max\w*\.?|full|possible) (points|marks?|score)|(points|marks) (possible|available)|^out of"
 )
-MAY_SUM_UP = re.compile(rf"\b({TOTALS}|{OTHERS}|overall)\b|^(all( \w+)?|world|media)$", re.I)
+HINTS = r"overall|highest|lowest|^(all( \w+)?|world|media)$"
+MAY_SUM_UP = re.compile(rf"\b({TOTALS}|{OTHERS}|{HINTS})\b", re.I)
+RANK = re.compile(r"\b(median|min|max|minimum|maximum|highest|lowest)\b", re.I)
 # "Class average" and "Total of all shops" do. "Total Recall" does not.
 SAYS_SO = re.compile(rf"\b({TOTALS}|{OTHERS})(\W*(\(.*\))?$| (of|for|all|across)\b)", re.I)
 ALSO_NAMES = re.compile(r"(min|max|s\.?d|std|sem?|n)\W*", re.I)
 GRADES = "good|great|ok|poor|bad|fair|excellent|high|low|large|small|tall|short|strong|weak"
 GRADE = re.compile(rf"(very )?({GRADES})|(above|below) .*", re.I)
 MIDDLE_GRADE = re.compile(r"((above|below) )?average", re.I)
+Cells = list[tuple[float, np.ndarray]]  # a row's numbers, each with the others of its column
+OR_KEEP = "If it is a measurement like them, pass keep_totals=True."
 EDGE = 50  # rows
+HAND_MADE = 1000  # rows: in a longer table, equalling the largest or middle value means little
 
 
 def without_summaries(
@@ -52,13 +59,17 @@ class Match(IntEnum):
     SUM = 3
 
 
+def rounding_of(value: float) -> float:
+    decimals = np.format_float_positional(value).partition(".")[2]
+    return 0.5 * 10.0 ** -len(decimals) + 1e-9 * abs(value)
+
+
 def match(value: float, others: np.ndarray) -> Match:
     total = others.sum()
     if np.isnan(total):
         others = others[np.isfinite(others)]
         total = others.sum()
-    decimals = np.format_float_positional(value).partition(".")[2]
-    rounding = 0.5 * 10.0 ** -len(decimals) + 1e-9 * abs(value)
+    rounding = rounding_of(value)
     if abs(value - total) <= rounding:
         is_telling = np.count_nonzero(others) > 1 and abs(value) > 5 * rounding
         return Match.SUM if is_telling else Match.LOOSE
@@ -68,16 +79,29 @@ def match(value: float, others: np.ndarray) -> Match:
     return Match.LOOSE if is_near_sum else Match.NONE
 
 
-def row_match(row: np.ndarray, others: np.ndarray) -> Match:
+def paired(row: Iterable[float], columns: Iterable[np.ndarray]) -> Cells:
+    return [(float(v), others) for v, others in zip(row, columns, strict=True) if not np.isnan(v)]
+
+
+def row_match(cells: Cells) -> Match:
     """One sum is enough, since a total's other cells may hold rates. A mean must hold for all."""
-    found = [match(value, others[:, k]) for k, value in enumerate(row) if not np.isnan(value)]
+    found = [match(value, others) for value, others in cells]
     best = max(found, default=Match.NONE)
     return best if best is Match.SUM or all(found) else Match.NONE
 
 
+def is_rank(cells: Cells) -> bool:
+    """Whether the row holds every column's smallest number, or every median, or every largest."""
+    known = [(value, others[~np.isnan(others)]) for value, others in cells]
+    return bool(known) and any(
+        all(len(others) and abs(v - rank(others)) <= rounding_of(v) for v, others in known)
+        for rank in (np.min, np.median, np.max)
+    )
+
+
 def labels_in(words: list[pd.Series], table: pd.DataFrame) -> pd.Series:
     """The cells that may call their row a summary, by row number."""
-    labels: dict[Any, str] = {}
+    labels: dict = {}
     rows = table.index
     # A long column is searched if it has one near an end, or beside a largest number.
     peaks = [column.idxmax() for _, column in table.select_dtypes("number").items() if column.any()]
@@ -94,16 +118,11 @@ def labels_in(words: list[pd.Series], table: pd.DataFrame) -> pd.Series:
         # Max and SD are also a boy and a state, so they count only in company, at the very end.
         last = column.loc[rows[-FEW:][0] :]
         short = last[[bool(ALSO_NAMES.fullmatch(word)) for word in last]]
-        run = run_at_start(rows[::-1], {*labels, *short.index})
+        run = list(takewhile({*labels, *short.index}.__contains__, rows[::-1][:EDGE]))
         if sum(n in short for n in run) == 1 and run[-1] in short:
             run.pop()
         labels |= short[short.index.isin(run)].to_dict()
     return pd.Series(labels).sort_index()
-
-
-def run_at_start(rows: pd.Index, among: set[int]) -> list[int]:
-    length = next((k for k in range(len(rows)) if rows[k] not in among), len(rows))
-    return list(rows[:length])
 
 
 def labelled_summaries(numbers: pd.DataFrame, labels: pd.Series) -> list[int]:
@@ -124,11 +143,12 @@ def labelled_summaries(numbers: pd.DataFrame, labels: pd.Series) -> list[int]:
         for k in places:
             groups = [values[starts[k] : cuts[k]], values[cuts[k] : ends[k]]]
             groups += [values] if at_edge[k] else []
-            found.append(max(row_match(own[k], group) for group in groups))
+            found.append(max(row_match(paired(own[k], group.T)) for group in groups))
             if not found[-1]:
                 break
         stands_out = len(places) == 1 and (at_edge[k] or (own[k] > largest).any())
-        if all(found) and max(found) > Match.LOOSE:
+        is_ranked = stands_out and RANK.search(str(label)) and is_rank(paired(own[k], values.T))
+        if is_ranked or (all(found) and max(found) > Match.LOOSE):
             sure += list(labels.index[places])
         elif (all(found) or stands_out) and SAYS_SO.search(str(label)):
             doubtful += list(labels.index[places])
@@ -142,30 +162,37 @@ def labelled_summaries(numbers: pd.DataFrame, labels: pd.Series) -> list[int]:
         doubtful += list(after) if len(after) <= FEW else []
     if doubtful := sorted(set(doubtful) - set(sure)):
         label = f" ({labels[doubtful[0]]!r})" if doubtful[0] in labels else ""
-        refuse(f"Row {doubtful[0]}{label} may sum up other rows.", doubtful)
+        raise OddRows(f"Row {doubtful[0]}{label} may sum up other rows. {OR_KEEP}", doubtful)
     return sorted(set(sure))
 
 
 def refuse_unlabelled(table: pd.DataFrame) -> None:
-    """The same doubt for a first or last row that sums up the rest, whatever it is called."""
-    if len(table) < 5:
-        return
-    numeric = [name for name in table.columns if table[name].dtype.kind in "iuf"]
-    for place, rest in (-1, slice(-1)), (0, slice(1, None)):
-        row, found = table.iloc[place], []
-        for name in row[numeric].dropna().index:
-            found.append(match(float(row[name]), table[name].to_numpy(float)[rest]))
-            if not found[-1]:
-                break
-        telling = sum(one > Match.LOOSE for one in found)
-        if not (all(found) and telling):
+    """The same doubt for rows at either end that sum up the rest, whatever they are called."""
+    n = len(table)
+    columns = [column.to_numpy() for _, column in table.items() if column.dtype.kind in "iuf"]
+    by_rank = n <= HAND_MADE and len(columns) < table.shape[1]
+    last_rows = [(range(k, n), slice(k)) for k in range(max(n - 4, 4) if by_rank else n - 1, n)]
+    for places, rest in [*last_rows, (range(1), slice(1, None))] if n > 4 else []:
+        others = [column[rest] for column in columns]
+        rows = (paired([column[k] for column in columns], others) for k in places)
+        found = list(takewhile(bool, (evidence(cells, by_rank) for cells in rows)))
+        if len(found) < len(places):
             continue
         # One match can be chance, unless the last row's label is blank, or is a grade's Average.
-        words = row.drop(numeric).dropna().astype(str)
-        is_suspect = any(map(MIDDLE_GRADE.fullmatch, words)) or (words.empty and row.hasnans)
-        if telling > 1 or (place == -1 and is_suspect):
-            refuse(f"Row {row.name} is the total or mean of the others.", [table.index[place]])
+        row = table.iloc[places[0]]
+        words = [cell for cell in row if isinstance(cell, str)]
+        is_suspect = any(map(MIDDLE_GRADE.fullmatch, words)) or (row.hasnans and not words)
+        if sum(found) > 1 or (is_suspect and places[0] > 0):
+            fault = f"Row {row.name} is the total or a summary of the other rows. {OR_KEEP}"
+            raise OddRows(fault, table.index[places])
 
 
-def refuse(fault: str, rows: list[int]) -> None:
-    raise OddRows(f"{fault} If it is a measurement like them, pass keep_totals=True.", rows)
+def evidence(cells: Cells, by_rank: bool) -> int:
+    """In how many columns the row sums up the others beyond chance; 0 if it fails in any."""
+    if all(match(value, others) for value, others in cells):
+        return sum(match(value, others) > Match.LOOSE for value, others in cells)
+    if not (by_rank and is_rank(cells)):
+        return 0
+    telling = sum((c == v).sum() < 2 and np.nanstd(c) > 20 * rounding_of(v) for v, c in cells)
+    is_repeat = np.all([others == value for value, others in cells], axis=0).any()
+    return int(min(telling, 1) if is_repeat else telling)  # a repeated row is one coincidence

@@ -8,7 +8,7 @@ import ipywidgets as widgets
 from ... import pictures
 from ...labs import Lab, lab
 from ...labs.cells import close, close_on_rerun, show
-from .fitted import Fitted, features_of, first_feature, first_label, labels_of
+from .fitted import Fitted, features_of, first_feature, labels_of, well_filled
 from .new_rows import NewRows
 from .opener import Opener
 from .parts import STYLE, WIDE, errors_in, paragraphs, row
@@ -23,17 +23,10 @@ class Explorer:
         self.features = widgets.SelectMultiple(description="features", rows=6, **WIDE)
         self.hint, self.report, self.results = widgets.HTML(), widgets.HTML(), widgets.VBox()
         self.new_rows = NewRows(self.file)
-        self.widget = widgets.VBox(
-            [
-                widgets.HTML(STYLE, layout={"display": "none"}),
-                self.file.widget,
-                row(self.label, self.features),
-                self.hint,
-                self.report,
-                self.results,
-                self.new_rows.widget,
-            ]
-        ).add_class("gdlib-form")
+        style = widgets.HTML(STYLE, layout={"display": "none"})
+        choices = [self.file.widget, row(self.label, self.features), self.hint]
+        answers = [self.report, self.results, self.new_rows.widget]
+        self.widget = widgets.VBox([style, *choices, *answers]).add_class("gdlib-form")
         self.lab: Lab | None = None
         self.picked: tuple[str | None, tuple[str, ...]] = (None, ())
         self.busy = False
@@ -50,7 +43,7 @@ class Explorer:
         self.hint.value = ""
         if table is not None and (labels := labels_of(table)):
             label, features = self.picked
-            label = label if label in labels else first_label(table)
+            label = label if label in labels else well_filled(table[labels]).columns[-1]
             self.label.options, self.features.options = labels, features_of(table)
             kept = [name for name in features if name in self.features.options and name != label]
             self.label.value, self.features.value = label, kept or first_feature(table, label)

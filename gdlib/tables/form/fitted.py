@@ -1,8 +1,5 @@
 """What the form fits: the columns on offer, the model, and the same in words and in code."""
 
-from itertools import combinations
-from unicodedata import normalize
-
 import numpy as np
 import pandas as pd
 
@@ -31,10 +28,6 @@ def well_filled(table: pd.DataFrame) -> pd.DataFrame:
     return table.loc[:, counts >= 0.75 * counts.max()]
 
 
-def first_label(table: pd.DataFrame) -> str:
-    return well_filled(table[labels_of(table)]).columns[-1]
-
-
 def first_feature(table: pd.DataFrame, label: str) -> list[str]:
     """The column that follows the label best, of those that leave few rows out."""
     others = [name for name in labels_of(table) if name != label]
@@ -43,10 +36,6 @@ def first_feature(table: pd.DataFrame, label: str) -> list[str]:
     sample = table[[*others, label]].dropna(subset=label).head(10_000).astype(float)
     likeness = well_filled(sample[others]).join(sample[label]).corr()[label].drop(label)
     return [str(likeness.abs().fillna(0).idxmax())]
-
-
-def spelling(kind: object) -> str:
-    return normalize("NFKC", str(kind)).casefold().rstrip(".")
 
 
 def listed(rows: pd.Index) -> str:
@@ -131,14 +120,6 @@ class Fitted:
                 rest = rest.drop(rows)
         return notes
 
-    def lookalikes(self) -> list[str]:
-        return [
-            f"{a!r} and {b!r} count as two kinds of {name}. If they are one, correct the file."
-            for name, kinds in self.kinds.items()
-            for a, b in combinations(kinds, 2)
-            if spelling(a) == spelling(b)
-        ]
-
     def sentences(self) -> list[str]:
         held = ", with the other features held still" if len(self.features) > 1 else ""
         slopes = []
@@ -154,7 +135,6 @@ class Fitted:
         return [
             f"Fitted to {count(len(self.rows), 'row')}.",
             *self.left_out(),
-            *self.lookalikes(),
             *slopes,
             f"Intercept {number(self.model.intercept, 5)}. Typical miss {number(miss)}.",
         ]

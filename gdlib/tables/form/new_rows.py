@@ -5,7 +5,7 @@ import pandas as pd
 
 from ...labs.cells import close, described
 from ...training.rounding import count, number
-from ..formats import as_number, marks_of, other
+from ..formats import OTHER, as_number, marks_of
 from ..predictions import save_predictions, written
 from .fitted import Fitted
 from .opener import Opener
@@ -17,8 +17,8 @@ def typed_number(name: str, text: str, mark: str) -> float:
     marks = marks_of(text := text.strip())
     if not marks:
         raise ValueError(f"Type a number for {name}.")
-    if marks == ".," and other(mark) in text:
-        whole, split = text.replace(other(mark), ""), text.replace(other(mark), mark)
+    if marks == ".," and OTHER[mark] in text:
+        whole, split = text.replace(OTHER[mark], ""), text.replace(OTHER[mark], mark)
         raise ValueError(f"{name} = {text} can be read in two ways. Type {whole} or {split}.")
     return as_number(text, mark if mark in marks else marks)
 
@@ -61,11 +61,9 @@ class NewRows:
         self.make_boxes()
         self.show_typed()
         # A few new rows may not show what the first file did about its marks.
-        self.second.defaults = {"columns": fitted.features}
-        if self.mark == "," or "decimal" in self.first.given:
-            self.second.defaults["decimal"] = self.first.given.get("decimal", self.mark)
-        if "stand_ins" in self.first.given:
-            self.second.defaults["stand_ins"] = self.first.given["stand_ins"]
+        given = {k: v for k, v in self.first.given.items() if k in ("decimal", "stand_ins")}
+        comma = {"decimal": ","} if self.mark == "," else {}
+        self.second.defaults = {"columns": fitted.features, **comma, **given}
         self.second.read()
         self.show_file()
 

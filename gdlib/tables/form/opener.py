@@ -4,7 +4,6 @@ import asyncio
 from ast import literal_eval, parse
 from collections.abc import Callable
 from contextlib import suppress
-from inspect import signature
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -31,8 +30,7 @@ def options_in(text: str) -> dict[str, Any]:
     try:
         call: Any = parse(f"f({text})", mode="eval").body
         options = {option.arg: literal_eval(option.value) for option in call.keywords}
-        signature(Options).bind(**options)
-        if call.args:
+        if call.args or options.keys() - vars(Options()):
             raise TypeError
     except (SyntaxError, ValueError, TypeError, AttributeError):
         raise ValueError('Write the options like this: sheet="May", skip_rows=[14]') from None

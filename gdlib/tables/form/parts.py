@@ -27,10 +27,6 @@ def paragraphs(*texts: str) -> str:
     return "".join(f'<p style="line-height:1.4;margin:4px 0">{escape(t)}</p>' for t in texts)
 
 
-def alert(text: str) -> str:
-    return f'<b role="alert">{paragraphs(text)}</b>'
-
-
 def cells(table: pd.DataFrame) -> str:
     html = table.to_html(na_rep="", border=0, max_cols=30, float_format="{:.10g}".format)
     return f'<div class="gdlib-cells">{html}</div>'
@@ -42,4 +38,4 @@ def errors_in(place: widgets.HTML) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        place.value = alert(str(error))
+        place.value = f'<b role="alert">{paragraphs(str(error))}</b>'
