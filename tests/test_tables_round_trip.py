@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from gdlib import read_table, save_table
 
-PEOPLE = ["Ana", "Bo Li", "O'Neil, Pat", 'Al "Red" Fox', "x;y"]
+PEOPLE = ["Ana", "Bo Li", "O'Neil, Pat", 'Al "Red" Fox', "x;y", "Cy Jr."]
 CENTS = st.integers(-(10**9), 10**9)
 
 

@@ -69,7 +69,8 @@ def cut(
         )
     typed, names_row, first = find_names(sample, shape, header, separator, notes)
     start = layout.start_of_row(even_head, separator, first)
-    end = layout.end_of_data(text, separator, shape, notes)
+    ends_in_gap = is_quoted and text.endswith('""\n')  # so "Bo Jr.","" is no footnote
+    end = len(text) - 1 if ends_in_gap else layout.end_of_data(text, separator, shape, notes)
     top = [row for n, row in shape.rows.items() if n >= first]
     if end <= start or not top:
         raise ValueError(f"No data were found from row {first} on. Check header= and skip_rows=.")
