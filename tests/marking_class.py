@@ -41,7 +41,7 @@ import gdlib
 from exercises import best_slope
 
 days = gdlib.load("bananas").dropna().sort_values("bananas")
-x = days["bananas"].to_numpy()
+x = days["bananas"].to_numpy(float)
 y = days["monkeys"].to_numpy()""",
     "grams": "def kilograms(grams):\n    return ...",
     "predict": "def predict(weights, x):\n    return weights[0] * x + weights[1]",

@@ -133,7 +133,7 @@ ALL_RIGHT = {
         "weights = np.zeros(2)\nsame = weights\ntrain(same)\nfitted_slope = weights[0]"
     ),
     "the lesson's data changed in place": with_fit(
-        "def centre(values):\n    values -= values.mean()\ncentre(x)\nfitted_slope = x @ y / (x @ x)"
+        "def centre(v):\n    v -= v.mean()\ncentre(x)\nfitted_slope = x @ y / (x @ x)"
     ),
     "loads the table itself": with_fit(
         'table = gdlib.load("bananas")\nprint(table.describe())\n'
@@ -223,7 +223,7 @@ ONE_FAULT = {
         answered(predict=LINE["predict"] + "\nSLOPE = x[99]", fit="fitted_slope = SLOPE"),
         FIT,
         "could not run",
-        "x[99]",
+        "entry 99",
     ),
     "exits": (with_fit("import sys\nfitted_slope = sys.exit()"), FIT, "could not run", ""),
     "half a blank cell": (with_fit("weights = np.zeros(2)"), FIT, "could not run", "fitted_slope"),
@@ -288,6 +288,11 @@ def test_a_name_in_an_errors_text_is_not_projected(book_of):
         book_of({"Ana Quill.ipynb": notebook(body("raise ValueError('Quill')"))})
     )
     assert "raise ValueError" in mistake.example and "Quill" not in mistake.example + mistake.advice
+
+
+def test_an_example_keeps_the_print_that_is_its_mistake(book_of):
+    (mistake,) = commonest(book_of({"Ana.ipynb": notebook(body("print(grams / 1000)"))}))
+    assert mistake.example == "def kilograms(grams):\n    print(grams / 1000)"
 
 
 def test_an_unexplained_answer_is_listed_only_if_it_is_shared(book_of):

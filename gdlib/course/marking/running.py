@@ -135,12 +135,10 @@ def is_begun(attempt: Attempt, question: Question, notebook: Notebook) -> bool:
     )
 
 
-class Quiet(ast.NodeTransformer):
-    """Takes out what a learner says to themselves: prints and docstrings."""
-
+class WithoutDocstrings(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.stmt | None:
-        is_said = isinstance(node.value, ast.Constant) or ast.unparse(node).startswith("print(")
-        return None if is_said else node
+        is_text = isinstance(node.value, ast.Constant) and isinstance(node.value.value, str)
+        return None if is_text else node
 
 
 def code_of(attempt: Attempt, question: Question) -> str:
@@ -154,7 +152,7 @@ def code_of(attempt: Attempt, question: Question) -> str:
     ]
     if not attempt.expression.isidentifier():
         texts.append(attempt.expression)
-    return ast.unparse(Quiet().visit(ast.parse("\n".join(texts))))
+    return ast.unparse(WithoutDocstrings().visit(ast.parse("\n".join(texts))))
 
 
 def note_on(attempt: Attempt, notebook: Notebook) -> str:
