@@ -64,11 +64,11 @@ def test_a_whole_fit_that_slips_is_told_how(edits, slip):
 @pytest.mark.parametrize(
     ("edits", "slip"),
     [
-        ([("= sigmoid(np.append", "= (np.append")], "score-only"),
+        ([("sigmoid(bird @ w)", "bird @ w")], "score-only"),
         ([("is_male -", "1 - is_male -")], "other-class"),
         ([("sigmoid(Z @ w)", "Z @ w"), ("+ 1 *", "+ 0.1 *")], "not-arrived"),
-        ([("np.ones(len(sizes))", "np.zeros(len(sizes))")], "not-arrived"),
-        ([("(np.array([18, 4000]) - size_mean) / size_deviation", "[18, 4000]")], "certain"),
+        ([("with_ones", ""), ("zeros(3)", "zeros(2)")], "not-arrived"),
+        ([("(np.array([[18, 4000]]) - size_mean) / size_deviation", "[[18, 4000]]")], "certain"),
         ([("range(2000)", "range(100)")], "not-arrived"),
     ],
 )

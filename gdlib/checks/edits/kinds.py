@@ -33,7 +33,7 @@ class Kind(Enum):
     )
     IN_PLACE = (
         "It changes the array {part} in place, so any other name or list that holds that array "
-        "sees the change too."
+        "sees the change too. Make a new array instead."
     )
     OUTSIDE_LOOP = "It is outside the loop, so it does not happen each time round."
     INSIDE_LOOP = "It is inside the loop, so it happens again each time round."
