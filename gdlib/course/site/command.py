@@ -21,6 +21,10 @@ class Files(SimpleHTTPRequestHandler):
     extensions_map = {".js": "text/javascript", ".mjs": "text/javascript"}
     extensions_map |= {".wasm": "application/wasm"}
 
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # the reader left the page while it was loading
+            super().handle()
+
     def log_message(self, *_: Any) -> None:
         pass
 

@@ -60,7 +60,8 @@ def npm_package(name: str) -> Path:
         print(f"Fetching {name}, once.", flush=True)
         run_tool(f"fetch {name}", "npm", "pack", name, "--pack-destination", scratch)
         with tarfile.open(next(scratch.glob("*.tgz"))) as archive:
-            archive.extractall(scratch, filter="data")
+            archive.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
+            archive.extractall(scratch)
 
     return cached(name.replace("/", "+"), fetch)
 

@@ -17,6 +17,8 @@ function show() {
   part("#present-settings").textContent = settings.map((setting) => setting.join(" = ")).join(",  ");
   part("#present-count").textContent = `${Math.floor(place / 2) + 1} of ${lab.slides.length}`;
   part("[data-do=next]").textContent = asking ? "Reveal" : "Next";
+  part("[data-do=back]").disabled = place === 0;
+  part("[data-do=next]").disabled = place === 2 * lab.slides.length - 1;
   lab.pause();
   const namesStep = settings.some(([name]) => name === "step");
   if (asking) {
