@@ -1,6 +1,7 @@
 // The page's Python: one request at a time, in a worker that can be ended and started again.
 
-const PATIENCE = 20; // seconds. Python counts the reader's lines, so this is the last resort.
+// Seconds. Python counts the reader's lines, so this is the last resort.
+const PATIENCE = { run: 20, lab: 60 };
 const ROOT = new URL("..", import.meta.url).href;
 
 export class Unavailable extends Error {}
@@ -46,10 +47,12 @@ export class Python extends EventTarget {
 
   async #ask(request) {
     await this.#started.catch(() => Promise.reject(new Unavailable("Python could not start.")));
-    const tooLong = `It was stopped after ${PATIENCE} seconds. Does it ask for a huge number, or too long a run?`;
-    const timer = setTimeout(() => this.#giveUp(new Error(tooLong)), PATIENCE * 1000);
+    const asked = request();
+    const seconds = PATIENCE[asked.call];
+    const tooLong = `It was stopped after ${seconds} seconds. Does it ask for a huge number, or too long a run?`;
+    const timer = setTimeout(() => this.#giveUp(new Error(tooLong)), seconds * 1000);
     try {
-      return JSON.parse(await this.#send(JSON.stringify(request())));
+      return JSON.parse(await this.#send(JSON.stringify(asked)));
     } catch (error) {
       this.#worker.terminate();
       this.#start();
