@@ -139,7 +139,10 @@ def result(run: Run, stars: Array, near: float) -> str:
     if away[-1]:
         return f"{opening}. Not within {number(near)} of a star after {count(steps, 'step')}."
     arrival = np.flatnonzero(away).max(initial=-1) + 1
-    return f"{opening}. Stays within {number(near)} of a star from step {arrival:,}."
+    since = f"{number(near)} of a star from step {arrival:,}"
+    if run.status == "converged":
+        return f"{opening}. Stays within {since}."
+    return f"{opening}. Within {since}, but not yet to six digits."
 
 
 def runners(run: Run) -> list[Run]:
