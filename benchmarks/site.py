@@ -35,10 +35,9 @@ DRAG = """slider => new Promise(resolve => {
 def frames_a_second(lab, slider):
     if not slider.count():
         return "–"
-    frames = slider.first.evaluate(DRAG)
     lab.get_by_role("button", name="Reset").click()
     settled(lab)
-    return f"{frames:.0f}"
+    return f"{slider.first.evaluate(DRAG):.0f}"
 
 
 def solve_everything(page):
@@ -62,7 +61,6 @@ def measure(browser, root, folder, name):
     size = sum(len(gzip.compress((folder / file).read_bytes(), 6)) for file in fetched) / 1e6
     solve_everything(page)
     for number, lab in enumerate(labs, 1):
-        lab.scroll_into_view_if_needed()
         step = frames_a_second(lab, lab.get_by_role("slider", name="step", exact=True))
         first = frames_a_second(lab, lab.get_by_role("slider"))
         start = f"{live:.1f} | {size:.1f}" if number == 1 else " | "
