@@ -19,7 +19,7 @@ from copies import contents, first_edition, sources, type_in, write_lesson
 from jupyterlab.labapp import LabApp
 
 from gdlib.course.command import main
-from gdlib.course.lessons import lessons
+from gdlib.course.lessons import lessons, without_solutions
 
 ROOT = Path(__file__).parents[1]
 NAMES = [lesson.name for lesson in lessons()]
@@ -76,6 +76,13 @@ def test_a_handout_loses_its_solutions_and_nothing_else():
             assert "<summary>Hint" in hint
             cell.source = f"{hint}</details>{rest}"
         assert solved and handout.cells == full.cells
+
+
+def test_a_solution_in_the_text_for_the_site_goes_too():
+    text = "Try it.\n\n<details><summary>Solution</summary>\n\n42\n\n</details>"
+    cell = {"cell_type": "markdown", "source": "Try it.", "metadata": {"gdlib": {"site": text}}}
+    (stripped,) = without_solutions({"cells": [cell]})["cells"]
+    assert stripped["metadata"] == {"gdlib": {"site": "Try it."}}
 
 
 @pytest.mark.parametrize("place", [NAMES[:1], ["old.ipynb"], [".ipynb_checkpoints", "a.ipynb"]])

@@ -84,7 +84,7 @@ def site(tmp_path_factory):
     (course / "ours.py").write_text(EXERCISES)
     (course / "private.py").write_text("marks = 'zanzibar'")
     Image.new("RGB", (4, 4)).save(course / "dot.png")
-    gdlib_site(site, "--lessons", course, "--without-solutions")
+    gdlib_site(site, "--from", course, "--without-solutions")
     return site
 
 
@@ -335,7 +335,7 @@ def test_a_build_replaces_and_deletes_only_its_own_files(tmp_path):
 
 def test_what_is_missing_is_named(tmp_path, monkeypatch):
     with pytest.raises(SystemExit, match="holds no notebooks"):
-        gdlib_site(tmp_path / "site", "--lessons", tmp_path)
+        gdlib_site(tmp_path / "site", "--from", tmp_path)
     monkeypatch.setattr(packages, "user_cache_path", lambda *_, **__: tmp_path)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(SystemExit, match="npm is needed to fetch pyodide.*Install Node.js"):
@@ -350,5 +350,5 @@ def test_a_lesson_that_fails_is_named_with_its_cell(tmp_path):
     require("npm")
     nbformat.write(new_notebook(cells=[new_code_cell("x = 1 / 0")]), tmp_path / "bad.ipynb")
     with pytest.raises(SystemExit, match="bad.ipynb .* `x = 1 / 0`, with ZeroDivisionError"):
-        gdlib_site(tmp_path / "site", "--lessons", tmp_path)
+        gdlib_site(tmp_path / "site", "--from", tmp_path)
     assert not (tmp_path / "site").exists()

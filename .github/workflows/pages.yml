@@ -21,7 +21,7 @@ jobs:
         with:
           python-version: "3.13"
       - run: pip install ".[site]"
-      # Add --without-solutions here, or --lessons DIR for notebooks of your own.
+      # Add --without-solutions here, or --from DIR for notebooks of your own.
       - run: gdlib site site
       - uses: actions/upload-pages-artifact@v4
         with:

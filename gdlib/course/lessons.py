@@ -54,11 +54,18 @@ def has_solutions(notebook: Notebook) -> bool:
     return without_solutions(notebook) != notebook
 
 
+def unsolved(cell: dict) -> dict:
+    """A text cell less its solutions, also in the text that it may keep for the site."""
+    cell = cell | {"source": SOLUTION.sub("", cell["source"])}
+    ours = cell.get("metadata", {}).get("gdlib", {})
+    if "site" in ours:
+        ours = ours | {"site": SOLUTION.sub("", "".join(ours["site"]))}
+        cell["metadata"] = cell["metadata"] | {"gdlib": ours}
+    return cell
+
+
 def without_solutions(notebook: Notebook) -> Notebook:
     cells = [
-        cell | {"source": SOLUTION.sub("", cell["source"])}
-        if cell["cell_type"] == "markdown"
-        else cell
-        for cell in notebook["cells"]
+        unsolved(cell) if cell["cell_type"] == "markdown" else cell for cell in notebook["cells"]
     ]
     return notebook | {"cells": cells}

@@ -12,7 +12,7 @@ from ..plots.colours import BLUE, GREEN, INK, ORANGE
 from ..plots.limits import padded
 from ..training.advice import Reach
 from ..training.inputs import features_and_classes
-from ..training.run import Run, examine, with_advice
+from ..training.run import Run, examine
 from ..training.setup import Setup
 from .axes import Axis
 from .controls import Rate, run_length
@@ -50,7 +50,7 @@ def softmax_lab(
         return examine(Setup(slope, start, rate.value, length.value, cost=cost))
 
     def advise(run: Run, reach: Reach) -> Run:
-        return with_advice(run, replace(reach, effort=5))
+        return run  # trials on a learner's own autograd would hold up the sliders for seconds
 
     def numbers(run: Run, step: int) -> list[str]:
         if not run.path.size:

@@ -48,7 +48,9 @@ def serve(folder: Path) -> None:
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", metavar="FOLDER", help="where to write the site")
-    parser.add_argument("--lessons", "--from", metavar="DIR", help="a folder of your own notebooks")
+    parser.add_argument(
+        "--from", dest="lessons", metavar="DIR", help="a folder of your own notebooks"
+    )
     parser.add_argument("--without-solutions", action="store_true", help="keep only the hints")
     parser.add_argument("--serve", action="store_true", help="then open it on this computer")
 
@@ -59,7 +61,7 @@ def run(args: Namespace) -> None:
     if folder.is_file():
         raise Refusal(f"{folder} is a file. Name a folder for the site.")
     if not lessons(source):
-        raise Refusal(f"{source} holds no notebooks. Give --lessons the folder that yours are in.")
+        raise Refusal(f"{source} holds no notebooks. Give --from the folder that yours are in.")
     if missing := [name for name in EXTRA if not find_spec(name)]:
         raise Refusal(
             f"building the site needs {', '.join(missing)}. "
