@@ -10,7 +10,9 @@ from marking_class import (
     IN_TURN,
     LINE,
     RIGHT,
+    TWICE,
     answered,
+    as_in_a_browser,
     inserted,
     marked,
     notebook,
@@ -25,6 +27,7 @@ from gdlib.course.lessons import lessons
 from gdlib.course.marking.marks import Mark, Outcome
 from gdlib.course.marking.mistakes import commonest
 from gdlib.course.marking.statements import statements_in
+from gdlib.course.site.kept import KeptLesson, execute
 
 GRAMS, GRADIENT, STEP, FIT = "kilograms", "line-gradient", "one-step", "best-slope"
 TIMES = "def kilograms(grams):\n    return grams * 1000"
@@ -377,3 +380,28 @@ def as_saved(path, keeps_ids):
     if not keeps_ids:
         save_as_colab(copy, keeps_ids=False)
     return copy.read_bytes()
+
+
+def test_an_exercise_that_its_own_cell_imports_is_marked(tmp_path):
+    write_lessons(tmp_path)
+    imports = "import gdlib\nfrom exercises import double\n\n"
+    lesson = tmp_path / "03_twice.ipynb"
+    lesson.write_bytes(notebook(answered(TWICE, double=imports + TWICE["double"]) | {"import": ""}))
+    write_site(tmp_path / "site", [lesson])
+    files = {
+        "ana.ipynb": notebook(answered({"double": ""}, double=imports + RIGHT["double"])),
+        "ben.ipynb": notebook(answered({"double": ""})),
+    }
+    book = marked(tmp_path / "site", files, tmp_path).book
+    assert [mark.outcome for mark in book.column(book.lessons[0], "double")] == [Outcome.RIGHT] * 2
+    with as_in_a_browser():  # the lesson's own page, with the imports typed over
+        kept = KeptLesson.from_bytes(book.lessons[0].kept.to_bytes())
+        editor = kept.editors["double"]
+        source = f"{RIGHT['double']}\n{editor.check}"
+        assert execute(source, kept.names_for(source, editor, {})).ok
+
+
+def test_an_exercise_that_the_site_lacks_is_reported(book_of):
+    book = book_of({"ana.ipynb": notebook(answered() | {"new": "gdlib.check(power, my_power)"})})
+    (query,) = book.queries(book.rows[0])
+    assert query.exercise == "power" and query.reason.startswith("Not marked")

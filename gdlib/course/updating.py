@@ -34,12 +34,13 @@ def update(folder: Path, source: Path | None = None) -> None:
     if added:
         copies, damaged = survey(folder, source)
     changes = planned(folder, copies)
+    missing = [name for name in outdated_files(folder, changes) if not (folder / name).exists()]
     replaced, edited = replace_files(folder, changes)
     for change in sorted(changes, key=receives_answers, reverse=True):
         save(change, folder)
 
     news = {change.copy.path.name: told(change.merged) for change in changes if change.merged}
-    news |= dict.fromkeys(replaced, ["replaced."])
+    news |= dict.fromkeys(replaced, ["replaced."]) | dict.fromkeys(missing, ["new."])
     for name in added:
         news[name] = ["new.", *news.get(name, [])[1:]]
     for name, lines in sorted(news.items()):

@@ -9,7 +9,7 @@ from . import exports, report
 from .gradebook import Gradebook, Paper, Row
 from .learners import Handed, learners_of
 from .marks import NOT_TRIED, Mark, Outcome
-from .syllabus import Lesson, lessons_in, moved_from, read_syllabus
+from .syllabus import Lesson, lessons_in, moved_from, not_on_the_site, read_syllabus
 from .uploads import NOT_A_NOTEBOOK, Reader, Upload
 
 SECONDS = 20  # for one answer
@@ -44,7 +44,7 @@ def gather(uploads: list[Upload], syllabus: list[Lesson]) -> Gradebook:
         if all(found_lesson in row.papers for row in rows):
             rows.append(Row(f"{names[file]} (file {len(rows) + 1})"))
         row = next(row for row in rows if found_lesson not in row.papers)
-        row.papers[found_lesson] = Paper(upload)
+        row.papers[found_lesson] = Paper(upload, unknown=not_on_the_site(upload.cells, syllabus))
         if row is not rows[0]:
             row.papers[found_lesson].has_twin = rows[0].papers[found_lesson].has_twin = True
 

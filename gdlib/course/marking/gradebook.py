@@ -11,6 +11,7 @@ from .syllabus import Lesson
 from .uploads import Upload
 
 TWINS = "Another file of this lesson has the same learner's name. Each has its own row."
+UNKNOWN = "Not marked. This site has no such exercise: use one that was built from your lessons."
 
 
 @dataclass
@@ -20,6 +21,7 @@ class Paper:
     upload: Upload
     marks: dict[str, Mark] = field(default_factory=dict)  # by exercise
     has_twin: bool = False
+    unknown: list[str] = field(default_factory=list)  # exercises that the site lacks
 
 
 @dataclass
@@ -92,6 +94,8 @@ class Gradebook:
         for lesson, paper in row.papers.items():
             if paper.has_twin:
                 yield Query(paper.upload.path, "", TWINS)
+            for name in paper.unknown:
+                yield Query(paper.upload.path, name, UNKNOWN)
             for name, mark in self.marks(row, lesson).items():
                 is_unmarked = mark.outcome in (Outcome.COULD_NOT_RUN, Outcome.NOT_FOUND)
                 reasons = [mark.message, mark.note] if is_unmarked else [mark.note]

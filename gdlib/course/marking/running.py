@@ -19,6 +19,7 @@ import gdlib
 from ...checks.budget import Budget, Endless
 from ...checks.check import check
 from ...checks.feedback import Feedback, State, of_error, untried
+from ..site.kept import execute
 from ..site.stand_ins import NeedsPandas, StandIn
 from .answers import Attempt, Author, Notebook, Step
 from .marks import NOT_TRIED, Mark, Outcome
@@ -167,9 +168,9 @@ def note_on(attempt: Attempt, notebook: Notebook) -> str:
 
 def mark_answer(notebook: Notebook, question: Question) -> Mark:
     """Right if any version of the answer is. Otherwise, the mark of the likeliest one."""
-    exercise = eval(
-        question.exercise, notebook.lesson.kept.names_for(question.exercise, question.editor, {})
-    )
+    # The exercise comes from the teacher's copy, whose starter may be what imports or declares it.
+    source = f"{question.editor.starter}\n{question.exercise}"
+    exercise = execute(source, notebook.lesson.kept.names_for(source, question.editor, {}))
     attempts, marks = notebook.attempts(question), []
     for attempt in attempts:
         if is_begun(attempt, question, notebook):

@@ -89,6 +89,13 @@ def named_in(cells: list[Cell]) -> set[str]:
     return {*CHECKED.findall(code), *re.findall(r"^def (\w+)", code, re.MULTILINE)}
 
 
+def not_on_the_site(cells: list[Cell], syllabus: list[Lesson]) -> list[str]:
+    """Exercises that they check and no lesson here sets, as when it is another teacher's site."""
+    known = {question.key for lesson in syllabus for question in lesson.questions}
+    checked = CHECKED.findall("\n".join(cell.source for cell in cells))
+    return [name for name in dict.fromkeys(checked) if name not in known]
+
+
 def moved_from(cells: list[Cell], syllabus: list[Lesson]) -> dict[str, Lesson]:
     """Exercises in an older copy that are now in another lesson, each with that lesson."""
     named, own = named_in(cells), lessons_in(cells, syllabus)

@@ -81,6 +81,8 @@ class Keeper:
     def add_editor(self, editor: Editor) -> None:
         self.lesson.steps.append(editor)
         for name in global_names(editor.starter)[1]:
+            if isinstance(self.names.get(name), ModuleType):
+                continue  # an import in a starter is no answer, and nothing follows from it
             self.answers.add(name)
             self.pickled.pop(name, None)
 

@@ -79,6 +79,10 @@ def is_check(function: ast.expr) -> bool:
 
 
 def run_editor(cell: NotebookNode, keeper: Keeper) -> Ran:
+    # Imports are kept as the lesson's too, so the check still works if a reader types over them.
+    for statement in ast.parse(cell.source).body:
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            keeper.run_statement(ast.unparse(statement))
     value = execute(cell.source, keeper.names)
     if "exercise" in tags(cell):
         editor = as_exercise(cell, keeper.names)
