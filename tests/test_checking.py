@@ -1,5 +1,6 @@
 """What a check says, and what it leaves alone."""
 
+import itertools
 import random
 import re
 import sys
@@ -41,7 +42,7 @@ LOOP = "x = start\nfor _ in range(steps):\n    {}\nreturn x"
         ("walk-downhill", LOOP.format("x =- learning_rate * derivative(x)"), "equals-minus", "=-"),
         ("walk-downhill", LOOP.format("x - learning_rate * derivative(x)"), "not-stored", "keeps"),
         ("walk-downhill", LOOP.format("x -= derivative(x)"), "no-factor", "uses `learning_rate`"),
-        ("z-score", "return value - column.mean() / column.std()", "ddof", "second slip"),
+        ("z-score", "return value - column.mean() / column.std()", "wrong-part", "This line"),
         ("z-score", "return (value - hours.mean()) / hours.std()", "lessons-data", "`hours`"),
         ("z-score", "return abs(value - column.mean()) / column.std(ddof=1)", "extra-part", "abs"),
         ("typical-miss", "return cost(x, y, weights)", "inputs", "It takes (weights, x, y)"),
@@ -258,3 +259,20 @@ def test_a_misspelt_name():
 def test_every_general_slip_has_a_phrase():
     slips = [kind.slip for kind in Kind] + [slip for _, slip, _ in WORDINGS]
     assert [slip for slip in slips if not phrase(slip)] == []
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        "range(10**12)",
+        "[range(10**12), range(10**30)]",
+        "itertools.count()",
+        "itertools.count(), itertools.count()",
+        "np.broadcast_to(1.0, (10**6, 10**6))",
+        "[[0] * 10**5] * 10**5",
+    ],
+)
+def test_a_vast_result_is_refused_by_every_exercise(odd):
+    value = eval(f"lambda *_: ({odd})", {"itertools": itertools, "np": np})
+    for name, exercise in EXERCISES.items():
+        assert not check(name, value if exercise.cases else value()).ok

@@ -68,3 +68,29 @@ def test_answers_such_as_beginners_write():
     pairs = zip(sample, results, strict=True)
     missed = [text for (_, text), result in pairs if not points_at_a_slip(text, result.message)]
     assert len(missed) <= len(sample) / 10, missed
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "ridge-gradient",
+            "g = -2 / len(y) * X.T @ (y - X @ weights)\npull = 2 * strength * weights\n"
+            "return g - pull #!",
+        ),
+        (
+            "error-after",
+            "factor = learning_rate * curvature #!\nreturn error * factor**steps",
+        ),
+        (
+            "line-descent",
+            "w = np.array(start)\npath = [w]\nfor _ in range(steps):\n"
+            "    w -= learning_rate * gradient(w, x, y) #!\n    path.append(w)\nreturn path",
+        ),
+        ("safe-cost", "np.ravel(y) #!\nreturn np.mean((y - predictions) ** 2)"),
+    ],
+)
+def test_no_right_line_is_quoted_though_an_edit_of_it_would_pass(name, text):
+    message = check_cell(name, text.replace(" #!", "")).message
+    for line in text.splitlines():
+        assert (f"`{line.removesuffix(' #!').strip()}`" in message) == line.endswith("#!")

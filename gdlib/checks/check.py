@@ -10,6 +10,7 @@ import numpy as np
 from . import habits
 from .attempt import Attempt
 from .budget import Endless
+from .edits import Kind
 from .examples import constant_factor, counterexample, missing_end, what_is_right
 from .exercise import Exercise
 from .exercises import EXERCISES
@@ -90,6 +91,8 @@ def last_look(attempt: Attempt) -> Feedback:
         return RIGHT
     if fault := habits.replaced_input(attempt.unused, attempt.program):
         return wrong(*fault)
+    if fault := habits.unkept_value(attempt.program):
+        return wrong(*fault)
     trap = attempt.target.exercise.traps[k - attempt.target.count]
     if attempt.error and k == len(attempt.results):
         said = of_error(attempt.error, file_of(attempt.answer))
@@ -130,6 +133,7 @@ def diagnose_results(attempt: Attempt) -> Feedback:
     results, target, program = attempt.results, attempt.target, attempt.program
     if fault := (
         habits.not_a_result(results, program, printed=attempt.printed.tell() > 0)
+        or dropped_result(attempt)
         or known_slip(attempt)
         or misplaced_input(attempt)
     ):
@@ -157,6 +161,13 @@ def diagnose_results(attempt: Attempt) -> Feedback:
         line or only_line(program),
         opening,
     )
+
+
+def dropped_result(attempt: Attempt) -> Fault | None:
+    """A step that was written but not kept has the same results as a step that was left out."""
+    found = repair(attempt, briefly=True) if habits.has_bare_call(attempt.program) else None
+    is_dropped = found and found.edits[0].kind is Kind.NOT_STORED
+    return pointer(found, attempt.program) if is_dropped else None
 
 
 def known_slip(attempt: Attempt, multiples: bool = False) -> Fault | None:

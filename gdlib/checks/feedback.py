@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from .budget import Endless
 from .errors import in_words, line_of
+from .results import is_vast
 
 
 class State(Enum):
@@ -69,6 +70,8 @@ def look_at(line: str | None) -> str:
 
 def untried(value: Any, depth: int = 4) -> bool:
     """Is this the `...` of a starter cell, or does it hold one?"""
+    if is_vast(value):
+        return False
     if isinstance(value, dict):
         value = list(value.values())
     elif getattr(value, "dtype", None) == "object":

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from .edits import Kind
+from .edits.site import name_of
 from .exercise import Exercise, call, takes
 from .feedback import Fault
 from .source import (
@@ -29,6 +30,7 @@ from .source import (
     unread_names,
 )
 
+IN_PLACE = "sort fill fill_diagonal put copyto resize"
 OWN_NUMBERS = "The check passes in numbers of its own, so work from the function's inputs."
 
 
@@ -253,6 +255,27 @@ def ends_first_round(program: Program, at: int, loop: int) -> bool:
     return head == loop or (outer == loop and is_either_way)
 
 
+def unkept_value(program: Program) -> Fault | None:
+    """A line that is only arithmetic, or a call of NumPy's, with no name for its result."""
+    for line in program:
+        statement = parsed(line.text)
+        if isinstance(statement, ast.Expr):
+            name = name_of(statement.value)
+            is_pure = hasattr(np.ndarray, name) or line.text.startswith(f"np.{name}(")
+            is_pure = is_pure and name not in IN_PLACE.split()
+            if is_pure or isinstance(statement.value, ast.BinOp | ast.Compare):
+                return Fault(Kind.NOT_STORED.slip, Kind.NOT_STORED.value, line.quote)
+    return None
+
+
+def has_bare_call(program: Program) -> bool:
+    """Is there a call, other than those that are made for their effect, that no name keeps?"""
+    bare = [
+        node.value for node in (parsed(line.text) for line in program) if type(node) is ast.Expr
+    ]
+    return any(name_of(call) not in ("print", "append", "shuffle") for call in bare)
+
+
 def loose_end(program: Program) -> Fault | None:
     """A line that cannot be doing what was meant, whatever else is wrong."""
     unread = unread_names(program) if program else set()
@@ -260,12 +283,11 @@ def loose_end(program: Program) -> Fault | None:
         statement, loops = parsed(line.text), loops_round(program, at)
         if line.opens("return") and loops and ends_first_round(program, at, loops[0]):
             return Fault(Kind.RETURN_IN_LOOP.slip, Kind.RETURN_IN_LOOP.value, line.quote)
-        if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.BinOp | ast.Compare):
-            return Fault(Kind.NOT_STORED.slip, Kind.NOT_STORED.value, line.quote)
         if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
             name = statement.targets[0].id
-            if name in unread and not isinstance(statement.value, ast.Constant):
+            is_spare = isinstance(statement.value, ast.Constant) or "= len(" in line.text
+            if name in unread and not is_spare:
                 return Fault(
                     "never-used", f"It works out `{name}`, but no later line uses it.", line.quote
                 )
-    return None
+    return unkept_value(program)

@@ -1,5 +1,7 @@
 """Compare results, and show them."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -7,10 +9,12 @@ import numpy as np
 from ..models import Array
 from ..training.rounding import listing
 
+MOST_ENTRIES = 100_000  # in one result
+
 
 def as_numbers(result: Any) -> Array | None:
     """A result as an array of floats, if it is one number or an even block of them."""
-    if is_bottomless(result) or (isinstance(result, range) and result[100_000:]):
+    if is_vast(result):
         return None
     try:
         numbers = np.asarray(result)
@@ -21,13 +25,36 @@ def as_numbers(result: Any) -> Array | None:
         return None
 
 
-def is_bottomless(value: Any) -> bool:
-    """A list that begins with itself, say. NumPy would fill the memory in looking for its shape."""
-    for _ in range(6):
-        if type(value) not in (list, tuple) or not value:
+def is_vast(value: Any) -> bool:
+    """Too large to look through: range(10**12), say, or a list that holds itself."""
+    level, entries = [value], 0
+    for _ in range(8):
+        inner: list = []
+        for item in level:
+            if isinstance(item, np.ndarray):
+                entries += item.size
+            elif isinstance(item, range):
+                entries += len(item[: MOST_ENTRIES + 1])
+            elif isinstance(item, list | tuple):
+                entries += len(item)
+                inner += item[:MOST_ENTRIES]
+            if entries > MOST_ENTRIES:
+                return True
+        if not inner:
             return False
-        value = value[0]
+        level = inner
     return True
+
+
+def bounded(result: Any, depth: int = 2) -> Any:
+    """A result with its generators made into lists, unless it is too large to be an answer."""
+    if isinstance(result, Iterator):
+        result = list(islice(result, MOST_ENTRIES + 1))
+    if is_vast(result):
+        raise ValueError("The result is too large.")
+    if depth and type(result) in (list, tuple) and any(isinstance(p, Iterator) for p in result):
+        return type(result)(bounded(part, depth - 1) for part in result)
+    return result
 
 
 def is_whole(numbers: Array | None) -> bool:

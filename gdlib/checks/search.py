@@ -12,8 +12,9 @@ import numpy as np
 
 from .attempt import Attempt
 from .budget import Endless
-from .edits import Edit, Kind, Odds, edits_of, respelled
-from .edits.vocabulary import formulas_in, parts_of, standard_form, vocabulary_of
+from .choosing import Chooser, Repair
+from .edits import Edit, Odds, edits_of, respelled
+from .edits.vocabulary import vocabulary_of
 from .nearness import landmarks_reached, nearness
 from .results import as_numbers
 from .sandbox import Sandbox, is_harmless, undisturbed
@@ -32,7 +33,7 @@ from .trials import Outcome, Trials
 
 WORK = 850_000  # for a whole search; see trials.py
 PER_EDIT = 12  # the work of listing one
-MOST_EDITS = 4
+MOST_EDITS = 3
 MOST_RIVALS = 12
 MOST_LINES = 60  # in an answer that is worth searching
 SPOILING = 0.25  # in nearness
@@ -50,12 +51,6 @@ class Step(NamedTuple):
         """How long this program's edits of these odds wait their turn."""
         so_far = sum(0.8 + 0.5 * edit.odds + 0.8 * edit.kind.is_patch for edit in self.edits)
         return odds + so_far - 8 * self.nearness
-
-
-class Repair(NamedTuple):
-    edits: tuple[Edit, ...]
-    whole: bool = True  # or else they put only part of the result right
-    rivals: tuple[Edit, ...] = ()  # single edits of other lines that work just as well
 
 
 def repair(attempt: Attempt, briefly: bool = False) -> Repair | None:
@@ -95,7 +90,7 @@ class Search:
         self.trials = Trials(self.target, Sandbox(answer, tools | lessons), lines, WORK)
         solution = program_of(exercise.right)
         self.vocabulary = vocabulary_of(solution, inputs, self.target.cases[0], list(lessons))
-        self.solution_parts = parts_of(solution, inputs) if solution else set()
+        self.chooser = Chooser(program, self.trials)
         self.unread = [name for name in inputs if name in unread_names(program)]
         self.outcome = self.trials.outcome(program)
         self.start = Step((), program, self.promise(self.outcome))
@@ -161,58 +156,29 @@ class Search:
                 break
             if self.trials.work > work:
                 break
-            if self.works(step, edit):
+            if self.works(step, edit) and self.chooser.is_believable((*step.edits, edit)):
                 found.append(edit)
         return found
 
     def single(self, edits: list[Edit], work: float) -> Repair | None:
         working = self.working(self.start, edits, work, [])
-        if not working:
-            return None
-        best, *rest = sorted(working, key=self.awkwardness)
-        rivals = [
-            edit
-            for edit in rest
-            if set(edit.lines).isdisjoint(best.lines)
-            and self.awkwardness(edit)[0] == self.awkwardness(best)[0]
-            and (not edit.kind.is_patch or best.kind.is_patch or edit.lines[0].opens("return"))
-            and edit.kind is not Kind.WRONG_PART
-        ]
-        flips = [e for e in working if e.kind is Kind.NO_MINUS and e.lines == best.lines]
-        is_nearer = self.shared(respelled(best.applied())) > self.shared(self.start.program)
-        if flips and best.kind in (Kind.NO_MINUS, Kind.WRONG_WAY_ROUND) and not is_nearer:
-            # Any of its signs would do, and none brings the line nearer to the solution.
-            best = best._replace(kind=Kind.A_SIGN, splices=())
-        return Repair((best,), rivals=tuple(rivals))
-
-    def shared(self, program: Program) -> set[str]:
-        return parts_of(program, inputs_of(program[0])) & self.solution_parts
-
-    def awkwardness(self, edit: Edit) -> tuple[int, int, bool, int]:
-        """A teacher keeps the learner's lines in use, spares what is right, and patches last."""
-        old, new = self.start.program, respelled(edit.applied())
-        before, after = self.shared(old), self.shared(new)
-        if edit.kind.is_patch:  # it brings a part of the solution with it, so count whole formulas
-            after &= {standard_form(formula) for formula in formulas_in(new, inputs_of(new[0]))}
-            before &= after
-        return len(unread_names(new)), len(before - after), edit.kind.is_patch, -len(after)
+        return self.chooser.single(working) if working else None
 
     def several(self, work: float) -> Repair | None:
         """Edit the most promising programs again, giving each its likeliest edits first."""
         while self.queue and self.trials.work < work:
             _, place, step, edits = heapq.heappop(self.queue)
             if edits is None:
-                # An edit that spoils a part of the solution is probably making up for another slip.
-                spoils = self.shared(self.start.program) - self.shared(respelled(step.program))
-                step = step._replace(nearness=step.nearness - SPOILING * bool(spoils))
+                # An edit that undoes right work is probably making up for another slip.
+                if self.chooser.spoils(step.program):
+                    step = step._replace(nearness=step.nearness - SPOILING)
                 heapq.heappush(
                     self.queue, (step.delay(Odds.LIKELY), place, step, self.lazily(step))
                 )
             elif (edit := next(edits, None)) and edit.odds is not Odds.LAST_RESORT:
-                if self.works(step, edit):
+                if self.works(step, edit) and self.chooser.is_believable((*step.edits, edit)):
                     working = self.working(step, edits, self.trials.work + 0.1 * WORK, [edit])
-                    best = min(working, key=self.awkwardness)
-                    return Repair((*step.edits, best))
+                    return Repair((*step.edits, self.chooser.ranked(working)[0][1]))
                 heapq.heappush(self.queue, (step.delay(edit.odds), place, step, edits))
         return None
 
@@ -223,8 +189,10 @@ class Search:
         """A likely edit that puts a further part of the work exactly right, on every case."""
         self.trials.most = self.trials.work + 0.1 * WORK
         before = self.right_parts(self.start.program)
-        for step in sorted(self.singles, key=lambda step: step.delay(Odds.LIKELY))[:4]:
-            if step.edits[0].odds <= Odds.POSSIBLE and self.right_parts(step.program) > before:
+        likely = [step for step in self.singles if step.edits[0].odds is Odds.LIKELY]
+        likely = [step for step in likely if not step.edits[0].kind.is_patch]
+        for step in sorted(likely, key=lambda step: step.delay(Odds.LIKELY))[:4]:
+            if self.chooser.improves(step.program) and self.right_parts(step.program) > before:
                 return Repair(step.edits, whole=False)
         return None
 

@@ -1,18 +1,17 @@
 """Run a function on an exercise's cases, and say whether each result is right."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from copy import deepcopy
 from functools import cached_property, lru_cache
 from io import StringIO
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from ..models import Array
 from .exercise import Exercise, Rule
-from .results import as_numbers, is_whole, matches
+from .results import as_numbers, bounded, is_whole, matches
 
 
 def fresh(case: tuple) -> tuple:
@@ -44,8 +43,7 @@ class Target:
         return result
 
     def run(self, function: Callable, inputs: tuple) -> Any:
-        result = self.exercise.observe(function, *inputs)
-        return list(islice(result, 100_000)) if isinstance(result, Iterator) else result
+        return self.exercise.observe(lambda *a, **k: bounded(function(*a, **k)), *inputs)
 
     def broken_rule(self, result: Any, k: int) -> Rule | None:
         for rule in self.exercise.rules:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..models import Array
 from .budget import Budget, Endless
-from .results import as_numbers, is_bottomless, is_whole
+from .results import MOST_ENTRIES, as_numbers, is_vast, is_whole
 from .sandbox import Sandbox
 from .source import Program
 from .target import Target, fresh
@@ -69,9 +69,11 @@ class Meter(Budget):
 def is_huge(value: Any) -> bool:
     kind = type(value)
     if kind is np.ndarray:
-        return value.size > 100_000
+        return value.size > MOST_ENTRIES
     if kind is list or kind is tuple:
-        return len(value) > 100_000 or is_bottomless(value)
+        # NumPy would fill the memory in looking for the shape of a list that holds itself.
+        is_nested = bool(value) and type(value[-1]) in (list, tuple)
+        return is_vast(value) if is_nested else len(value) > MOST_ENTRIES
     return kind is int and abs(value) > HUGE
 
 

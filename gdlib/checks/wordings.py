@@ -138,8 +138,7 @@ WORDINGS = [
     (
         r"truth value of an? ",
         "array-for-condition",
-        "a whole array is used where one True or False is needed, as in `if`, `and`, `or` or "
-        "`max`.",
+        "a whole array is used where Python needs one True or False.",
     ),
     (
         r"arrays can be converted to Python scalars|__round__",
@@ -187,7 +186,7 @@ WORDINGS = [
     (
         r"Cannot cast ufunc",
         "integer-array",
-        "a fraction is stored in an array of whole numbers. Make the array with dtype=float.",
+        "a fraction is stored in an array of whole numbers. Multiply the array by 1.0 first.",
     ),
     (
         r"Cannot interpret.*data type|Field elements must",
@@ -232,5 +231,6 @@ WORDINGS = [
         "missing-package",
         "it needs the package `{0}`, which is not installed here.",
     ),
+    (r"The result is too large", "form", "it gives back far more values than the answer has."),
     (r"MemoryError", "out-of-memory", "it needs more memory than there is."),
 ]

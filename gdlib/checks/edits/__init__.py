@@ -26,6 +26,12 @@ class Edit(NamedTuple):
     lines: tuple[Line, ...]  # the ones to point at
     part: str
 
+    @property
+    def is_natural(self) -> bool:
+        """Does it undo a common slip? A rare edit, or a graft from the solution, proves less."""
+        is_common = self.odds <= Odds.POSSIBLE or not self.splices
+        return is_common and self.kind is not Kind.WRONG_PART
+
     def brings_in(self, names: set[str]) -> bool:
         return bool(names and self.splices) and any(
             name in self.splices[0][1].new for name in names
@@ -70,6 +76,8 @@ def edits_of(program: Program, vocabulary: Vocabulary) -> list[Edit]:
 
 def preference(edit: Edit) -> tuple[int, ...]:
     size = len(edit.part) if edit.kind is Kind.WRONG_PART else 0
+    if edit.kind is Kind.NO_FUNCTION:  # what a name lacks was mostly left out where it was set
+        size = edit.part.isidentifier()
     # Of two lines that would do, the later is nearer to the result, and disturbs less.
     return edit.odds, RANKS[edit.kind], size, -edit.splices[0][0] if edit.splices else 0
 

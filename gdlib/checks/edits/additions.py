@@ -10,14 +10,6 @@ from .site import Site, name_of, subject_of
 
 LIKELY, POSSIBLE, RARE = Odds.LIKELY, Odds.POSSIBLE, Odds.RARE
 VALUES = ast.BinOp, ast.UnaryOp, ast.Call, ast.Name, ast.Subscript, ast.Attribute, ast.Compare
-OPERATIONS = {
-    "+": Kind.NO_TERM,
-    "-": Kind.NO_TERM,
-    "*": Kind.NO_FACTOR,
-    "/": Kind.NO_FACTOR,
-    "@": Kind.NO_FACTOR,
-    "**": Kind.NOT_SQUARED,
-}
 FUNCTIONS = {
     "np.mean": Kind.NOT_GATHERED,
     "np.sum": Kind.NOT_GATHERED,
@@ -87,9 +79,10 @@ def is_plain_part(site: Site) -> bool:
 
 def on_a_name(site: Site) -> Iterator[Splice]:
     name, parent = site.text(), site.parents[0]
+    is_indexed = isinstance(parent, ast.Subscript) and parent.value is site.node
     indexes = [*site.scope.counters, *site.vocabulary.indexes]
     for index in [*indexes, "0", "1", "-1"]:
-        if index != name:
+        if index != name and not is_indexed:
             odds = LIKELY if index in indexes else POSSIBLE
             yield site.becomes(f"{name}[{index}]", Kind.NO_INDEX, odds, family=f"{name}[{index}]")
     arrays = site.vocabulary.arrays if name in site.scope.counters else ()
@@ -139,7 +132,7 @@ def factors(site: Site) -> Iterator[Splice]:
         yield with_operation(site, constant, Kind.NO_CONSTANT, odds)
     for name in site.vocabulary.counted:
         yield with_operation(site, f"/ len({name})", Kind.NOT_AVERAGED, likely)
-    yield site.becomes(f"1 / {site.held()}", Kind.UPSIDE_DOWN, RARE)
+    yield site.becomes(f"1 / {site.held()}", Kind.WRONG_PART, RARE)
     for name in site.scope.names:
         if name not in site.vocabulary.callables:
             is_unused = name in site.scope.unused
@@ -153,11 +146,13 @@ def factors(site: Site) -> Iterator[Splice]:
 
 def terms(site: Site) -> Iterator[Splice]:
     for operation in site.vocabulary.operations:
-        kind = OPERATIONS.get(operation.split()[0], Kind.NOT_COMPARED)
-        yield with_operation(site, operation, kind, POSSIBLE if len(operation) < 30 else RARE)
+        odds = POSSIBLE if len(operation) < 30 else RARE
+        yield with_operation(site, operation, Kind.WRONG_PART, odds)
     for name in site.scope.unused:
         for sign in "+-":
             yield with_operation(site, f"{sign} {name}", Kind.NO_TERM, POSSIBLE)
+    for name in site.scope.names if isinstance(site.parents[0], ast.Compare) else ():
+        yield with_operation(site, f"- {name}", Kind.NO_TERM, RARE)
     yield with_operation(site, "+ 1", Kind.OFF_BY_ONE, RARE)
     yield site.becomes(f"1 - {site.held()}", Kind.NO_TERM, RARE)
 

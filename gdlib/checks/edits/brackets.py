@@ -54,7 +54,7 @@ def bracket_moves(statement: Site) -> Iterator[Splice]:
         for end in ends:
             if is_formula(b, end):
                 yield splice(a, end, f"({inside}{line[b:end]})")
-            elif end < b - 1 and is_formula(a + 1, end):
+            elif end < b - 1 and is_formula(a + 1, end) and re.search("[A-Za-z]", line[a:end]):
                 yield splice(a, b, f"{line[a:end]}){line[end : b - 1]}")
         for start in starts if (a, b) in groups else ():
             if is_formula(start, a):

@@ -14,7 +14,8 @@ class Odds(IntEnum):
     ONLY_TOGETHER = 5  # with the rest of its family
 
 
-PATCHES = "NO_MINUS NO_CONSTANT NO_FACTOR NO_TERM NOT_AVERAGED UPSIDE_DOWN WRONG_PART"
+PATCHES = "NO_MINUS NO_CONSTANT NO_FACTOR NO_TERM NOT_AVERAGED WRONG_PART"
+SIGNS = "WRONG_WAY_ROUND SIGN ADDS_OR_TAKES NO_MINUS A_SIGN"
 
 
 class Kind(Enum):
@@ -89,7 +90,7 @@ class Kind(Enum):
     WRONG_FUNCTION = "Is {part} the function that you need?"
     OPERATOR = "Check the operator in {part}."
     POWER = "Check the power in {part}."
-    NUMBER = "Check the number {part}."
+    NUMBER = "Is {part} the right number?"
     EXTRA_COUNT = "{part} brings in the number of rows once too often."
     EXTRA_PART = "Should {part} be there?"
     ROUNDED = "{part} throws away part of the number. Keep it as it is."
@@ -102,21 +103,22 @@ class Kind(Enum):
     NO_ABS = "{part} can be negative. Do you want its sign, or only its size?"
     NO_FUNCTION = "{part} still has to go through a function."
     NO_FIRST_ENTRY = "The list begins empty. Is its first entry ever put in?"
-    UPSIDE_DOWN = "{part} is upside down."
     OFF_BY_ONE = "{part} is out by one."
     NO_FACTOR = "{part} still has to be multiplied or divided by something."
     NO_TERM = "Something still has to be added to {part}, or taken from it."
-    NOT_COMPARED = "{part} is still a number, where a yes or a no is needed."
     NO_OPTION = "{part} needs one more option to do what you want."
     FIRST_BEST = "It starts at {part}. Can any real value beat that?"
-    FIRST_VALUE = "Check what it starts from. Should anything have been counted yet?"
     EXTRA_LINE = "It spoils a value that was right without it."
-    WRONG_PART = "{part} does not come to the value that is needed there. The rest works."
+    WRONG_PART = "This line does not work out what it should."
 
     @property
     def is_patch(self) -> bool:
         """Could this edit be making up for a slip that was made somewhere else?"""
         return self.name in PATCHES.split()
+
+    @property
+    def is_sign(self) -> bool:
+        return self.name in SIGNS.split()
 
     @property
     def slip(self) -> str:

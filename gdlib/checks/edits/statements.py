@@ -36,14 +36,12 @@ def stores(site: Site) -> Iterator[Splice]:
                 yield site.becomes(new, kind, POSSIBLE, target)
             elif isinstance(value, ast.Name | ast.Subscript) and not site.scope.in_loop:
                 yield site.becomes(
-                    f"{name} = 0 * {site.held(value)}", Kind.FIRST_VALUE, RARE, family="0"
+                    f"{name} = 0 * {site.held(value)}", Kind.WRONG_PART, RARE, family="0"
                 )
             if name_of(value) in ("append", "shuffle", "sort"):
                 yield site.becomes(site.text(value), Kind.STORES_NONE, LIKELY, value.func)  # type: ignore[attr-defined]
         case ast.Assign(targets=[ast.Tuple(elts=names) as target]) if not site.scope.in_loop:
-            yield site.becomes(
-                f"{site.text(target)} = {'0, ' * len(names)}", Kind.FIRST_VALUE, RARE
-            )
+            yield site.becomes(f"{site.text(target)} = {'0, ' * len(names)}", Kind.WRONG_PART, RARE)
         case ast.AugAssign(target=target, op=op, value=value) if type(op) in SYMBOLS:
             name, old, amount = site.text(target), SYMBOLS[type(op)], site.held(value)
             yield site.becomes(

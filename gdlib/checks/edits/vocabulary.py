@@ -169,23 +169,6 @@ def vocabulary_of(
     )
 
 
-def parts_of(program: Program, inputs: list[str]) -> set[str]:
-    """Every part of a program's formulas, to see how much of them two programs share."""
-    nodes = [node for formula in formulas_in(program, inputs) for node in ast.walk(formula)]
-    kinds = ast.BinOp, ast.Call, ast.Subscript, ast.UnaryOp, ast.Attribute
-    return {standard_form(node) for node in nodes if isinstance(node, kinds)}
-
-
-def standard_form(node: ast.expr) -> str:
-    """The same text for a * b as for b * a."""
-    if not isinstance(node, ast.BinOp):
-        return ast.unparse(node)
-    sides = [standard_form(node.left), standard_form(node.right)]
-    if isinstance(node.op, ast.Add | ast.Mult):
-        sides.sort()
-    return f"{type(node.op).__name__}({', '.join(sides)})"
-
-
 def distinct(items: list) -> tuple:
     return tuple(dict.fromkeys(items))
 

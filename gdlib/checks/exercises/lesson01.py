@@ -103,6 +103,12 @@ EXERCISES = [
             ),
             Slip(
                 "curve-for-slope",
+                "The inner slope is right, but it multiplies the square itself. The chain rule "
+                "needs the square's slope.",
+                lambda x: -3 * (10 - 3 * x) ** 2,
+            ),
+            Slip(
+                "curve-for-slope",
                 "That is the curve itself, not its derivative.",
                 lambda x: (10 - 3 * x) ** 2,
             ),

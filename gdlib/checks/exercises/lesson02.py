@@ -55,6 +55,13 @@ GRADIENT_SLIPS = [
         lambda *case: line_gradient(*case)[[1, 1]],
     ),
     Slip(
+        "product-of-sums",
+        "The residuals are added up first and multiplied by x afterwards, which gives a number "
+        "for each row. Multiply each residual by its own x before you add, and return one "
+        "partial derivative for each weight.",
+        lambda w, x, y: line_gradient(w, x, y)[1] * x,
+    ),
+    Slip(
         "weights-for-features",
         "The residuals are multiplied by the weights, where they should be multiplied by the "
         "features: by x for the slope, and by 1 for the intercept.",

@@ -53,7 +53,7 @@ EXERCISES = [
             Trap(
                 "integer-array",
                 "It works for floats, but an array of whole numbers drops any fraction put in "
-                "it: 2 + 0.000001 is stored as 2. Make your arrays with dtype=float.",
+                "it: 2 + 0.000001 is stored as 2. Start from weights * 1.0, or np.zeros.",
                 (described("w[0] / w[1]", lambda w: w[0] / w[1]), np.array([2, 3])),
             ),
         ],

@@ -42,8 +42,8 @@ EXERCISES = [
         slips=[
             Slip(
                 "no-bias-correction",
-                "That is Adam without its bias correction. Both averages start at 0, so divide "
-                "each by 1 - beta**t.",
+                "That is Adam without its bias correction. Both averages start at 0, so each "
+                "has to be corrected, and the move has to use the corrected ones.",
                 uncorrected,
             ),
             Slip(
