@@ -80,8 +80,7 @@ class Chooser:
         rivals = [
             edit.lines[0].quote
             for awkwardness, edit in rest
-            if awkwardness[:3] == least[:3]
-            and is_rival(edit, best)
+            if awkwardness[:3] == least[:3] and is_rival(edit, best)
         ]
         flips = [e for e in working if e.kind is Kind.NO_MINUS and e.lines == best.lines]
         tied = [edit for awkwardness, edit in rest if awkwardness == least]

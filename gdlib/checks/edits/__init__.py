@@ -15,6 +15,7 @@ from .statements import moves, stores
 from .vocabulary import Scope, Vocabulary, scope_at
 
 RANKS = {kind: rank for rank, kind in enumerate(Kind)}
+LACKS = Kind.NO_FUNCTION, Kind.NO_FACTOR, Kind.NO_TERM, Kind.WRONG_PART
 LONGEST = 300  # characters in a line that is worth editing
 
 
@@ -76,10 +77,10 @@ def edits_of(program: Program, vocabulary: Vocabulary) -> list[Edit]:
 
 def preference(edit: Edit) -> tuple[int, ...]:
     size = len(edit.part) if edit.kind is Kind.WRONG_PART else 0
-    if edit.kind is Kind.NO_FUNCTION:  # what a name lacks was mostly left out where it was set
-        size = edit.part.isidentifier()
+    # What a name lacks was mostly left out where the name was set.
+    is_late = edit.kind in LACKS and edit.part.isidentifier()
     # Of two lines that would do, the later is nearer to the result, and disturbs less.
-    return edit.odds, RANKS[edit.kind], size, -edit.splices[0][0] if edit.splices else 0
+    return edit.odds, RANKS[edit.kind], is_late, size, -edit.splices[0][0] if edit.splices else 0
 
 
 def place(numbered: tuple[int, Splice]) -> tuple[int, int]:
