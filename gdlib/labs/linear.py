@@ -69,7 +69,14 @@ class Linear:
         watched = limited(function, LINES + 10 * x.size)
         if not takes_data(function, name):
             return guarded(watched, name, shape)
-        return guarded(lambda weights: watched(weights, x.copy(), y.copy()), name, shape)
+        lent_x, lent_y = x.copy(), y.copy()
+
+        def call(weights: Array) -> Any:
+            # The function may change its data. Refilling is far quicker than copying afresh.
+            lent_x[:], lent_y[:] = x, y
+            return watched(weights, lent_x[...], lent_y[...])
+
+        return guarded(call, name, shape)
 
     def use_cost(self, cost: Callable) -> None:
         # These moves change the predictions equally, so any cost is fairly round along them.
