@@ -24,7 +24,7 @@ def blocks(data: Columns, centre: Array) -> Iterator[tuple[Array, Array]]:
     by_row = parts[0].flags.c_contiguous and parts[0].shape[1] > 4
     order: Literal["C", "F"] = "C" if by_row else "F"
     as_they_are = can_be_multiplied(data) and not centre[:-1].any()
-    height = min(len(data), 2000 if by_row and not as_they_are else 16_000)
+    height = min(len(data), block_height(data, copied_by_row=by_row and not as_they_are))
     features = np.empty((0 if as_they_are else height, len(centre) - 1), order=order)
     shift = centre[None, :-1]
     if by_row and height < len(data):  # one long subtraction beats many short ones
@@ -40,6 +40,13 @@ def blocks(data: Columns, centre: Array) -> Iterator[tuple[Array, Array]]:
             here = np.s_[:rows, j : j + part.shape[1]]
             np.subtract(part[top : top + rows], shift[here], features[here], order=order)
         yield features[:rows], labels[:, :rows]
+
+
+def block_height(data: Columns, copied_by_row: bool) -> int:
+    """Each block costs a few calls for each part, so tall blocks are best, with two exceptions."""
+    if len(data.parts) == 2 and 8 < len(data.names) <= 40:
+        return 1000  # NumPy would share a taller product between cores, which is slower here
+    return 2000 if copied_by_row else 16_000  # a copy by row has to fit in the cache
 
 
 def can_be_multiplied(data: Columns) -> bool:
