@@ -67,8 +67,8 @@ EXERCISES = [
         traps=[
             Trap(
                 "overflow",
-                "It fails for a score of 800, where exp overflows and a probability of exactly 1 "
-                "leads to log(0). Use np.logaddexp on the scores.",
+                "It fails for a score of 800, whose exponential is too large for a computer. "
+                "Use np.logaddexp on the scores.",
                 (floats(800, -800, 1), floats(1, 0, 0)),
             ),
             Trap(
