@@ -101,6 +101,19 @@ def test_drag_type_and_press_keys(running, front_end, key):
     expect(box(lab, "step")).to_have_value("500")
 
 
+def test_an_arrow_key_shows_the_next_picture_without_waiting_for_python(running):
+    page, lab = running("import gdlib.labs.notebook\ngdlib.labs.notebook.QUICK = 60\n" + LAB)
+    verdict(lab).to_contain_text("Try a larger rate")
+    type_in(lab, "learning rate", "0.05")
+    verdict(lab).to_contain_text("Converged")
+    page.wait_for_timeout(1500)
+    panels = lab.locator(".gdlib-panels").last.bounding_box()
+    page.evaluate("() => { WebSocket.prototype.send = () => {} }")
+    handle(lab, "learning rate").press("ArrowRight")
+    verdict(lab).to_contain_text("0.056 is above")
+    assert lab.locator(".gdlib-panels").last.bounding_box() == panels
+
+
 def test_labs_fit_the_screen_grow_stack_and_play(running):
     page, first = running(LAB, TALLEST, RACE)
     second, third = (page.locator(".gdlib-lab").nth(k) for k in (1, 2))

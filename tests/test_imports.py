@@ -20,7 +20,7 @@ MODULES = {
     for path in (ROOT / "gdlib").rglob("*.py")
 }
 HEAVY = {"matplotlib", "pandas", "ipywidgets", "IPython", "scipy"}
-VIEWS = {"gdlib.labs.notebook", "gdlib.labs.cells", "gdlib.labs.still"}
+VIEWS = {"gdlib.labs.notebook", "gdlib.labs.cells", "gdlib.labs.neighbours"}
 
 
 def statements(node, on_loading):

@@ -8,6 +8,7 @@ import pytest
 from lab_cases import LABS
 
 from gdlib.labs import cells, notebook
+from gdlib.labs.controls import Slider
 from gdlib.plots import style
 
 
@@ -65,6 +66,47 @@ def test_advice_comes_when_the_drag_rests(lab, monkeypatch):
 
     asyncio.run(drag())
     assert "Try a larger rate" in lab.view.overlay.value
+
+
+@pytest.mark.parametrize("name", LABS)
+def test_a_preview_is_the_frame_that_the_move_gives_and_changes_nothing(name):
+    lab, twin = LABS[name](), LABS[name]()
+    for control in lab.controls.values():
+        if isinstance(control, Slider) and not control.redraws:
+            value = control.notches[control.notch - 1]
+            lab.preview(control, value)
+            assert lab.frame() == twin.frame()
+            preview = lab.preview(control, value)
+            lab.set(control.name, value)
+            twin.set(control.name, value)
+            assert preview == twin.frame(dragging=True)
+
+
+@pytest.mark.skipif(not hasattr(ipywidgets, "Stack"), reason="ipywidgets 7 has no Stack")
+@pytest.mark.parametrize("rest", [0, 60])
+def test_the_browser_holds_each_neighbour_until_something_else_moves(rest, monkeypatch):
+    for name, seconds in {"PAUSE": 0, "REST": rest, "QUICK": 60}.items():
+        monkeypatch.setattr(notebook, name, seconds)
+    before, lab = open_widgets(), LABS["line"]()
+    assert lab.widget
+    slider, stack = knob(lab, "learning rate").slider, lab.view.neighbours.widget
+
+    async def press_keys():
+        slider.value += 1
+        for key in 1, -1, -1:
+            await asyncio.sleep(0.01)
+            ready = stack.children[slider.value + key].value
+            assert ready != lab.view.overlay.value
+            slider.value += key
+            assert ready == lab.view.overlay.value
+        await asyncio.sleep(0.01)
+        lab.set("starting slope", 3)
+        await asyncio.sleep(0.01)
+
+    asyncio.run(press_keys())
+    assert set(stack.children) == {lab.view.overlay}
+    lab.close()
+    assert open_widgets() == before
 
 
 @pytest.mark.parametrize("metadata", [{"cellId": "a"}, {"colab": {"cell_id": "b"}}])

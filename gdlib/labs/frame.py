@@ -1,6 +1,7 @@
 """A lab: controls, panels, and the way from its settings to a frame. It needs NumPy alone."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -196,6 +197,17 @@ class Lab:
         drawn = [markup.svg(markup.drawing(*pair)) for pair in zip(self.panels, marks, strict=True)]
         said = markup.numbers(numbers), markup.verdict(verdict)
         return Frame(self.scene.backdrop, drawn, *said, self.scene.limit_text)
+
+    def preview(self, slider: Slider, value: Any) -> Frame:
+        """The frame that a drag to `value` would give, for a slider that redraws nothing."""
+        trial, kept = copy(self), slider.value
+        if slider is not self.step:
+            trial.forget_the_run()
+        try:
+            slider.value = value
+            return trial.frame(dragging=True)
+        finally:
+            slider.value = kept
 
     def html(self) -> str:
         frame = self.frame()

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from html import escape
 from importlib.resources import files
+from time import perf_counter
 from typing import Any
 
 import ipywidgets as widgets
@@ -13,8 +14,12 @@ from ..checks.feedback import explain
 from . import markup
 from .cells import close, close_on_rerun, described
 from .controls import Control, Slider, Switch
+from .neighbours import Neighbours
+from .scene import Frame
 
 REST = 0.4  # seconds without a move, after which a drag has ended
+PAUSE = 0.06  # and after which there is time to look ahead
+QUICK = 0.04  # seconds for a frame. In a slower lab, looking ahead would hold up the next move.
 SHEETS = [files(__package__).joinpath(f"{name}.css") for name in ("lab", "notebook")]
 PLAYING = "playing" if hasattr(widgets.Play, "playing") else "_playing"
 
@@ -81,16 +86,17 @@ class View:
 
     def __init__(self, lab: Any) -> None:
         self.lab, self.busy = lab, False
-        self.timer: asyncio.TimerHandle | None = None
+        self.timers: list[asyncio.TimerHandle] = []
         self.knobs: dict[Control, Tick | Knob] = {}
         self.backdrop, self.overlay = widgets.HTML(), widgets.HTML()
+        self.neighbours = Neighbours(self.overlay)
         self.limit = widgets.HTML().add_class("gdlib-limit")
         self.reset = widgets.Button(description="reset")
         self.reset.on_click(lambda _: lab.reset())
         self.rows = [widgets.Box().add_class("gdlib-row") for _ in lab.rows()]
         css = "".join(sheet.read_text(encoding="utf-8") for sheet in SHEETS)
         sheet = widgets.HTML(f"<style>{css}</style>", layout={"display": "none"})
-        stage = widgets.Box([self.backdrop, self.overlay]).add_class("gdlib-stage")
+        stage = widgets.Box([self.backdrop, self.neighbours.widget]).add_class("gdlib-stage")
         body = widgets.VBox([*self.rows, stage]).add_class("gdlib-body")
         self.widget = widgets.Box([sheet, body]).add_class("gdlib-lab")
         lab.on_change = self.follow
@@ -115,33 +121,61 @@ class View:
             refusal = f"Not changed. {error}"
         finally:
             self.busy = False
-        self.draw(dragging=not refusal, refusal=refusal)
+        self.draw(control, dragging=not refusal, refusal=refusal)
 
     def follow(self) -> None:
         """Python, or the reset button, has moved a control."""
         if not self.busy:
             self.draw()
 
-    def draw(self, dragging: bool = False, refusal: str = "") -> None:
-        if self.timer:
-            self.timer.cancel()
+    def draw(self, moved: Control | None = None, dragging: bool = False, refusal: str = "") -> None:
+        self.cancel_timers()
         try:
             loop = asyncio.get_running_loop()
         except RuntimeError:  # outside a kernel nothing would come back to finish the verdict
             dragging = False
+        began = perf_counter()
+        try:
+            self.show_frame(dragging, refusal)
+        finally:
+            self.neighbours.withdraw()
+        is_quick = perf_counter() - began < QUICK
+        self.show_controls()  # after the picture, which is what the eye is waiting for
         if dragging:
-            self.timer = loop.call_later(REST, self.draw)
+            ahead = moved if is_quick else None
+            self.timers.append(loop.call_later(PAUSE, self.look_ahead, ahead))
+            self.timers.append(loop.call_later(REST, self.rest, ahead))
+
+    def rest(self, ahead: Control | None) -> None:
+        self.show_frame()
+        self.look_ahead(ahead)  # again, because the faint trace has changed
+
+    def show_frame(self, dragging: bool = False, refusal: str = "") -> None:
         try:
             frame = self.lab.frame(dragging)
         except Exception as error:  # Jupyter would hide it, and the lab would seem stuck
             self.overlay.value = markup.words("", markup.verdict(f"Stopped. {explain(error)}"))
             raise
-        verdict = markup.verdict(refusal) or frame.verdict
         self.backdrop.value = frame.backdrop
-        panels = markup.row(self.lab.panels, frame.marks)
-        self.overlay.value = panels + markup.words(frame.numbers, verdict)
+        self.overlay.value = self.overlay_of(frame, refusal)
         self.limit.value = escape(frame.limit)
-        self.show_controls()  # after the picture, which is what the eye is waiting for
+
+    def overlay_of(self, frame: Frame, refusal: str = "") -> str:
+        verdict = markup.verdict(refusal) or frame.verdict
+        return markup.row(self.lab.panels, frame.marks) + markup.words(frame.numbers, verdict)
+
+    def look_ahead(self, control: Control | None) -> None:
+        if not isinstance(control, Slider) or control.redraws:
+            return
+        slider = self.knob(control).slider
+        if self.neighbours.can_follow(slider):
+            notches = max(slider.value - 1, 0), min(slider.value + 1, slider.max)
+            frames = [self.lab.preview(control, control.notches[k]) for k in notches]
+            self.neighbours.offer(slider, *map(self.overlay_of, frames))
+
+    def cancel_timers(self) -> None:
+        while self.timers:
+            self.timers.pop().cancel()
 
     def show_controls(self) -> None:
         self.busy = True
@@ -158,8 +192,8 @@ class View:
             self.busy = False
 
     def close(self) -> None:
-        if self.timer:
-            self.timer.cancel()
+        self.cancel_timers()
+        self.neighbours.close()
         self.lab.on_change, self.lab.view = lambda: None, None
         parts = [part for knob in self.knobs.values() for part in vars(knob).values()]
         for part in parts:
