@@ -114,6 +114,21 @@ def test_an_arrow_key_shows_the_next_picture_without_waiting_for_python(running)
     assert lab.locator(".gdlib-panels").last.bounding_box() == panels
 
 
+def test_the_step_goes_to_the_end_of_a_run_that_grows(running):
+    page, lab = running(LAB)
+    for back in 0, 1:
+        type_in(lab, "run length", "5")
+        expect(box(lab, "step")).to_have_value("5")
+        if back:
+            handle(lab, "step").press("ArrowLeft")
+            expect(box(lab, "step")).to_have_value("4")
+        lab.get_by_role("button", name="reset").click()
+        expect(box(lab, "run length")).to_have_value("500")
+        wait_until_idle(page)
+        expect(box(lab, "step")).to_have_value("500")
+        expect(handle(lab, "step")).to_have_attribute("aria-valuenow", "500.0")
+
+
 def test_labs_fit_the_screen_grow_stack_and_play(running):
     page, first = running(LAB, TALLEST, RACE)
     second, third = (page.locator(".gdlib-lab").nth(k) for k in (1, 2))

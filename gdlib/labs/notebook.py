@@ -51,9 +51,9 @@ class Knob:
 
     def show(self) -> None:
         control, value = self.control, self.control.value
-        with self.slider.hold_sync():
-            self.slider.max = len(control.notches) - 1
-            self.slider.value = control.notch
+        # Send the range first, or the browser would clip the value to the old range.
+        self.slider.max = len(control.notches) - 1
+        self.slider.value = control.notch
         with self.box.hold_sync():
             self.box.value = control.text if control.words else value
             if not control.words:  # the arrow keys move by about a notch
@@ -72,13 +72,13 @@ class Player(Knob):
         self.widget.children += (self.play,)
 
     def show(self) -> None:
+        super().show()  # first, because the play button hands its value on to the slider
         played = self.control.played()
         with self.play.hold_sync():
             if (self.play.max, self.play.step) != (played[-1], played.step):
                 self.play.max, self.play.step = played[-1], played.step
                 self.play.value = self.control.value
             self.play.interval = min(10_000 // len(played), 400)
-        super().show()
 
 
 class View:
