@@ -78,7 +78,10 @@ def sheet_rows(data: bytes, sheet: str | int | None, notes: list[str]) -> list[l
         else:
             asked = [name for name in names if name == str(sheet)]
             asked = asked or [name for k, name in enumerate(names, 1) if k == sheet]
-        sheets = {name: book.get_sheet_by_name(name).to_python(False) for name in asked}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
+            for name in asked
+        }
     except Exception as error:  # each kind of workbook fails in its own way
         raise ValueError(
             "This workbook cannot be opened: it is damaged, has a password, or is another kind "
