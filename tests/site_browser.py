@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from threading import Thread
 
 import pytest
+from browser import OFFLINE
 from filelock import FileLock
 from playwright.sync_api import sync_playwright
 from websocket import create_connection
@@ -17,13 +18,6 @@ from gdlib.course.site.build import build
 from gdlib.course.site.command import server_for
 from gdlib.course.site.packages import npm_package
 
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-]
 PATIENCE = 90_000  # milliseconds, for a busy machine
 
 
