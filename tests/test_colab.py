@@ -21,6 +21,7 @@ CELLS = {
     "form": "import gdlib\ngdlib.explore()",
 }
 PATIENCE = 60_000
+ASKING_FOR_WIDGETS = "fetching individual model state"
 
 pytestmark = pytest.mark.skipif(
     version("ipywidgets") != PINS["ipywidgets"] and not os.environ.get("REQUIRE_COLAB"),
@@ -52,9 +53,11 @@ def run_cell(tmp_path_factory):
                 write_notebook(folder / name, source)
                 page = chromium.new_page(viewport={"width": 1280, "height": 900})
                 page.set_default_timeout(PATIENCE)
-                page.goto(f"http://127.0.0.1:{port}/notebooks/{name}?token={token}")
-                page.wait_for_function("window.Jupyter?.notebook?.kernel?.info_reply?.status")
-                page.wait_for_function("Jupyter.notebook.kernel.widget_manager")
+                # A new page asks the kernel for its widgets, and the reply blanks any made since.
+                # So wait for the question, and then for the reply to a later one.
+                with page.expect_console_message(lambda said: ASKING_FOR_WIDGETS in said.text):
+                    page.goto(f"http://127.0.0.1:{port}/notebooks/{name}?token={token}")
+                page.evaluate("new Promise(done => Jupyter.notebook.kernel.kernel_info(done))")
                 page.evaluate("Jupyter.notebook.execute_all_cells()")
                 return page
 
