@@ -201,13 +201,12 @@ class Lab:
     def preview(self, slider: Slider, value: Any) -> Frame:
         """The frame that a drag to `value` would give, for a slider that redraws nothing."""
         trial, kept = copy(self), slider.value
-        if slider is not self.step:
-            trial.forget_the_run()
+        trial.on_change = lambda: None
         try:
-            slider.value = value
+            trial.move({slider: value})
             return trial.frame(dragging=True)
         finally:
-            slider.value = kept
+            slider.value = kept  # the copy shares this lab's controls
 
     def html(self) -> str:
         frame = self.frame()

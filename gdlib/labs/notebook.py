@@ -82,7 +82,7 @@ class Player(Knob):
 
 
 class View:
-    """The widgets of one lab. Each move sends the browser one message, with all the marks."""
+    """The widgets of one lab. All the marks of a frame go to the browser in one message."""
 
     def __init__(self, lab: Any) -> None:
         self.lab, self.busy = lab, False
