@@ -5,16 +5,18 @@ import os
 import shlex
 import sys
 from argparse import ArgumentParser, Namespace
+from importlib.util import find_spec
 from pathlib import Path
 
 from .handout.copying import copy
 from .handout.folder import Folder
 from .handout.updating import behind, update
 from .notebook.lessons import LESSONS, Refusal, lessons
-from .site import command as site
+from .site.serving import serve
 
 HELP = ("-h", "--help")
 DEFAULT = "my-lessons"
+SITE_NEEDS = "mdit_py_plugins", "pip", "platformdirs"
 
 
 def run_copy(args: Namespace) -> None:
@@ -48,6 +50,26 @@ def run_start(args: Namespace) -> None:
     jupyter.serve(found[0], args.options)
 
 
+def run_site(args: Namespace) -> None:
+    folder = folder_called(args.folder)
+    source = source_called(args.source) or LESSONS
+    included = [source / name if (source / name).exists() else Path(name) for name in args.include]
+    for path in included:
+        if not path.is_file():
+            raise Refusal(f"{path} is not a file. After --include, name files in {source}.")
+    if missing := [name for name in SITE_NEEDS if not find_spec(name)]:
+        raise Refusal(
+            f"building the site needs {', '.join(missing)}. "
+            'In the folder that you cloned, run: pip install ".[site]"'
+        )
+    from .site.build import build  # here, because it needs those packages
+
+    build(folder, lessons(source), not args.without_solutions, [*map(Path.absolute, included)])
+    print(f"The site is in {folder}. It needs a web server: any will do, or add --serve.")
+    if args.serve:
+        serve(folder)
+
+
 def folder_called(name: str | None) -> Path:
     """With no name it is my-lessons, unless we are already among the lessons."""
     here = Path.cwd().resolve()
@@ -55,20 +77,18 @@ def folder_called(name: str | None) -> Path:
         return here
     folder = Path(name or DEFAULT).expanduser()
     if folder.is_file():
-        raise Refusal(f"{folder} is a file. Name a folder for the lessons.")
+        raise Refusal(f"{folder} is a file. Name a folder.")
     return folder.resolve()
 
 
-def source_called(name: str | None, folder: Path) -> Path | None:
+def source_called(name: str | None, copy: Path | None = None) -> Path | None:
     if name is None:
         return None
     source = Path(name).expanduser().resolve()
     if not lessons(source):
-        raise Refusal(
-            f"there are no lessons in {source}. After --from, name a folder of notebooks."
-        )
-    if source == folder:
-        raise Refusal(f"{folder} cannot be its own source. Name another folder after --from.")
+        raise Refusal(f"{source} holds no notebooks. After --from, name a folder of lessons.")
+    if source == copy:
+        raise Refusal(f"{copy} cannot be its own source. Name another folder after --from.")
     return source
 
 
@@ -81,25 +101,30 @@ def parser() -> ArgumentParser:
     starter.set_defaults(run=run_start)
 
     copier = commands.add_parser("copy", help="copy the lessons, never overwriting a file")
-    copier.add_argument("folder", metavar="FOLDER")
     copier.add_argument(
         "--lessons", nargs="+", default=[], metavar="N", help="only these, such as 02 03"
     )
-    copier.add_argument("--without-solutions", action="store_true", help="keep only the hints")
     copier.set_defaults(run=run_copy)
 
     updater = commands.add_parser("update", help="bring a copy up to date, keeping your work")
     updater.set_defaults(run=run_update)
 
+    builder = commands.add_parser("site", help="build the course as a site with live labs")
+    words = "files in SOURCE that the lessons read, and that anyone may download"
+    builder.add_argument(
+        "--include", nargs="+", action="extend", default=[], metavar="FILE", help=words
+    )
+    builder.add_argument("--serve", action="store_true", help="then open it on this computer")
+    builder.set_defaults(run=run_site)
+
     for each in starter, updater:
         words = f"default: {DEFAULT}, or this folder if it holds lessons"
         each.add_argument("folder", metavar="FOLDER", nargs="?", help=words)
-    for each in copier, updater:
+    for each in copier, builder:
+        each.add_argument("folder", metavar="FOLDER", help="where to write")
+        each.add_argument("--without-solutions", action="store_true", help="keep only the hints")
+    for each in copier, updater, builder:
         each.add_argument("--from", dest="source", metavar="SOURCE", help="a teacher's folder")
-
-    builder = commands.add_parser("site", help="build the course as a site with live labs")
-    site.add_arguments(builder)
-    builder.set_defaults(run=site.run)
     return top
 
 

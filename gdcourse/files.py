@@ -1,11 +1,23 @@
-"""Write files so that an interruption loses nothing."""
+"""Zip files, and write them so that an interruption loses nothing."""
 
 import os
 import shutil
+from io import BytesIO
 from itertools import count
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+Files = dict[str, bytes]  # by path
 
 KEPT = "before-update"
+
+
+def zipped(files: Files) -> bytes:
+    """With no dates in it, so that the same files give the same bytes."""
+    with ZipFile(file := BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+    return file.getvalue()
 
 
 def write(path: Path, content: bytes) -> None:

@@ -1,6 +1,6 @@
 """The helper package of the gradient descent course.
 
-The maths is in two short files: read descent.py, and then models.py.
+The maths is in three short files: read descent.py, then models.py and autograd.py.
 """
 
 from importlib import import_module
@@ -21,18 +21,18 @@ HOMES = {
     "check": "checks.check",
     "check_gradient": "checks.gradient.check",
     "Exercise": "checks.exercise",
-    "lab": "labs",
-    "hand_lab": "labs",
-    "curve_lab": "labs",
-    "surface_lab": "labs",
-    "direction_lab": "labs",
-    "race_lab": "labs",
-    "momentum_lab": "labs",
-    "backward_lab": "labs",
-    "boundary_lab": "labs",
-    "network_lab": "labs",
-    "overfit_lab": "labs",
-    "softmax_lab": "labs",
+    "lab": "labs.recipes.line",
+    "hand_lab": "labs.recipes.hand",
+    "curve_lab": "labs.recipes.curve",
+    "surface_lab": "labs.recipes.surface",
+    "direction_lab": "labs.recipes.direction",
+    "race_lab": "labs.recipes.race",
+    "momentum_lab": "labs.recipes.momentum",
+    "backward_lab": "labs.recipes.backward",
+    "boundary_lab": "labs.recipes.boundary",
+    "network_lab": "labs.recipes.network",
+    "overfit_lab": "labs.recipes.overfit",
+    "softmax_lab": "labs.recipes.softmax",
     "training_lab": "labs.recipes.training",
     "layers_lab": "labs.recipes.layers",
     "drawing_lab": "labs.recipes.drawing",

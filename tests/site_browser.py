@@ -15,8 +15,8 @@ from websocket import create_connection
 
 from gdcourse.notebook.lessons import lessons
 from gdcourse.site.build import build
-from gdcourse.site.command import server_for
 from gdcourse.site.packages import npm_package
+from gdcourse.site.serving import server_for
 
 PATIENCE = 90_000  # milliseconds, for a busy machine
 

@@ -55,7 +55,7 @@ def test_a_folders_name_need_not_fit_the_terminals_encoding():
 
 def test_the_command_starts_without_loading_the_heavy_libraries():
     loaded = run(sys.executable, "-c", "import sys, gdcourse.command; print(*sys.modules)")
-    assert not {"pandas", "matplotlib", "jupyterlab", "sphinx"} & set(loaded.split())
+    assert not {"pandas", "matplotlib", "jupyterlab", "jinja2"} & set(loaded.split())
 
 
 def test_copy_restores_a_renamed_lesson_and_keeps_the_readers_work(capsys):
@@ -108,7 +108,7 @@ def test_a_folder_with_solutions_is_not_passed_off_as_a_handout(place):
         ("start --no-browser course", "folder before the options"),
         ("start --port 9999 course", "folder before the options"),
         ("copy course --lessons 02 99", "no lesson 99. Choose from these, with spaces between: 00"),
-        ("copy course --from nowhere", "there are no lessons in"),
+        ("copy course --from nowhere", "holds no notebooks"),
         ("update", "there are no lessons in"),
         ("", "required: command"),
         ("copy", "required: FOLDER"),

@@ -23,7 +23,8 @@ from marking_class import (
 from site_browser import PATIENCE, chromium, firefox, require, serious_violations, served
 
 from gdcourse.marking.coordinator import SECONDS
-from gdcourse.site.build import MARKING, build
+from gdcourse.site.build import build
+from gdcourse.site.permission import COURSE
 
 pytestmark = pytest.mark.slow
 
@@ -36,7 +37,7 @@ class Elsewhere(socketserver.BaseRequestHandler):
         first_line = self.request.recv(4096).decode(errors="replace").partition("\r")[0]
         self.server.heard.append(first_line)
         if first_line.startswith("GET /sandbox.js "):
-            kind, content = "text/javascript", (MARKING / "sandbox.js").read_bytes()
+            kind, content = "text/javascript", (COURSE / "marking/page/sandbox.js").read_bytes()
         else:
             kind, content = (
                 "text/html" if first_line.startswith("GET / ") else "text/javascript",

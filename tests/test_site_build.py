@@ -10,7 +10,7 @@ import venv
 from contextlib import closing, contextmanager, redirect_stdout
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from io import StringIO
+from io import BytesIO, StringIO
 from pathlib import Path
 from threading import Thread
 from zipfile import ZipFile
@@ -31,7 +31,7 @@ from gdcourse.notebook.lessons import Refusal, lessons, read
 from gdcourse.site import packages
 from gdcourse.site.build import run_all
 from gdcourse.site.permission import permitted, require_checks_can_run
-from gdcourse.site.wheel import WHEEL, write_wheel
+from gdcourse.site.wheel import wheel
 
 # How a lesson may get at a file of the teacher's.
 READINGS = {
@@ -147,19 +147,18 @@ def test_a_lessons_part_reaches_the_home_page(built):
 def test_a_site_carries_the_licences_of_what_it_ships(built):
     notices = (built[0] / "licences.txt").read_text("utf-8")
     owners = ["Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "NumPy Developers"]
-    owners += ["Khan Academy", "Design Science", "Inter Project", "Palmer Station", "Sphinx team"]
+    owners += ["Khan Academy", "Design Science", "Inter Project", "Palmer Station"]
     owners.append((Path(__file__).parents[1] / "LICENSE").read_text("utf-8"))
     assert [owner for owner in owners if owner not in notices] == []
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("solutions", [False, True])
-def test_the_wheel_has_only_the_lessons_and_solutions_that_the_site_has(solutions, tmp_path):
-    write_wheel(tmp_path, {lessons()[2]: download(lessons()[2], solutions)})
-    with ZipFile(tmp_path / WHEEL) as wheel:
-        texts = [name for name in wheel.namelist() if name.endswith((".ipynb", "teaching.md"))]
+def test_the_wheel_has_only_the_lessons_and_solutions_that_the_site_has(solutions):
+    with ZipFile(BytesIO(wheel({lessons()[2]: download(lessons()[2], solutions)}))) as packed:
+        texts = [name for name in packed.namelist() if name.endswith((".ipynb", "teaching.md"))]
         assert texts == [f"gdlib/notebooks/{lessons()[2].name}"]
-        assert (b"<summary>Solution" in wheel.read(texts[0])) == solutions
+        assert (b"<summary>Solution" in packed.read(texts[0])) == solutions
 
 
 RUN_THE_DOWNLOAD = """

@@ -91,8 +91,7 @@ def test_a_page_is_whole_without_scripts(pages):
 
 def test_no_style_needs_a_newer_browser_than_python_does(site):
     for path in [*site.glob("_*/*.css"), site / "index.html"]:
-        if "mystnb" not in path.name:  # which no page loads
-            assert not re.search(r"light-dark\(|popover", path.read_text("utf-8")), path.name
+        assert not re.search(r"light-dark\(|popover", path.read_text("utf-8")), path.name
 
 
 def worked_with_solutions(path):

@@ -40,7 +40,7 @@ def slope(x):
 
 exercise = gdlib.Exercise(slope, [(3.0,), (-1.5,), (7.0,)], name="our-slope")
 """
-STATIC = Path(packages.__file__).parent / "theme" / "static"
+STATIC = Path(packages.__file__).parent / "static"
 HOSTILE = "<img src=x onerror=alert(1)>"
 RIGHT = "def my_slope(x):\n    return 2 * x - 4"
 STARTER = "def my_slope(x):\n    return ..."
@@ -498,21 +498,15 @@ def test_if_python_cannot_start_the_page_says_why(visit, file, answer, reason):
         assert submit(page.locator(".editor").first, RIGHT) == "could not run"
 
 
-def folder_of(path, **files):
-    path.mkdir()
-    for name, text in files.items():
-        (path / name).write_text(text)
-    return path
-
-
 def test_a_build_replaces_and_deletes_only_its_own_files(tmp_path):
-    target = folder_of(tmp_path / "site", mine="teacher's")
-    publish(folder_of(tmp_path / "first", page="1", old="1"), target)
+    (target := tmp_path / "site").mkdir()
+    (target / "mine").write_text("teacher's")
+    publish({"page": b"1", "old": b"1"}, target)
     (tmp_path / "outside").write_text("teacher's")
     (target / RECORD).write_text(json.dumps(["page", "old", "../outside"]))
-    publish(folder_of(tmp_path / "second", page="2"), target)
+    publish({"page": b"2"}, target)
     with pytest.raises(Refusal, match="mine was not written by gdlib site"):
-        publish(folder_of(tmp_path / "third", page="3", mine="3"), target)
+        publish({"page": b"3", "mine": b"3"}, target)
     left = {path.name: path.read_text() for path in target.glob("[!.]*")}
     assert left == {"mine": "teacher's", "page": "2"} and (tmp_path / "outside").exists()
 
@@ -524,8 +518,8 @@ def test_what_is_missing_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(SystemExit, match="node is needed.*Install Node.js"):
         gdlib_site(tmp_path / "site")
-    monkeypatch.setitem(sys.modules, "sphinx", None)
-    with pytest.raises(SystemExit, match=r"needs sphinx.*\[site\]"):
+    monkeypatch.setitem(sys.modules, "mdit_py_plugins", None)
+    with pytest.raises(SystemExit, match=r"needs mdit_py_plugins.*\[site\]"):
         gdlib_site(tmp_path / "site")
     assert list(tmp_path.iterdir()) == []
 

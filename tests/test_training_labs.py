@@ -14,7 +14,7 @@ import gdlib
 from gdlib.autograd import cross_entropy
 from gdlib.labs.recipes.drawing import scanned
 from gdlib.plots.drawing import Note, Shape
-from gdlib.plots.pixels import pixels
+from gdlib.plots.grids import pixels
 
 TABLE = np.random.default_rng(0).permutation(gdlib.load("digits").to_numpy())
 PIXELS, DIGITS = TABLE[:, :64] / 16, TABLE[:, 64]

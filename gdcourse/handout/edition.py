@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..files import Files
 from ..notebook.companions import companions
 from ..notebook.lessons import LESSONS, read
 from ..notebook.reading import Cell, Notebook
@@ -18,7 +19,7 @@ PUBLIC_METADATA = {"kernelspec", "language_info", "tags", "gdlib", "jupyter", "s
 class Edition:
     notebook: Notebook  # stamped
     stamp: Stamp
-    files: dict[str, bytes]
+    files: Files
 
 
 def edition_of(

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from ..notebook.reading import Cell, Notebook, id_of
+from ..notebook.reading import Cell, Notebook, id_of, tags
 from ..notebook.scope import Placed, Scope
 from ..notebook.statements import statements
 from .stamp import Stamp, fingerprint, fingerprints, text_fingerprint
@@ -51,7 +51,7 @@ def exercise_in(cell: Cell) -> str | None:
 
 
 def is_exercise(cell: Cell) -> bool:
-    return "exercise" in cell["metadata"].get("tags", []) or exercise_in(cell) is not None
+    return "exercise" in tags(cell) or exercise_in(cell) is not None
 
 
 def matched(copy: Notebook, stamp: Stamp, lesson: Notebook) -> list[Part]:

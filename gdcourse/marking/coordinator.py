@@ -62,4 +62,4 @@ class Coordinator:
             return exports.gradebook_csv(self.book)
         if what == "zip":
             return exports.feedback_zip(self.book)
-        return exports.feedback(self.book, self.book.rows[int(what)])
+        return exports.as_file(exports.feedback(self.book, self.book.rows[int(what)]))

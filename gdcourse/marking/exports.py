@@ -2,12 +2,11 @@
 
 import re
 from csv import QUOTE_NONNUMERIC
-from io import BytesIO
 from textwrap import indent
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from gdlib.tables.sources import csv_text
 
+from ..files import zipped
 from .gradebook import Gradebook, Row
 from .grades import Grade
 
@@ -44,7 +43,7 @@ def gradebook_csv(book: Gradebook) -> bytes:
     return as_file(csv_text(rows, quoting=QUOTE_NONNUMERIC))
 
 
-def feedback(book: Gradebook, row: Row) -> bytes:
+def feedback(book: Gradebook, row: Row) -> str:
     """Plain text, which opens anywhere and can hold nothing but text."""
     parts = [f"Feedback for {row.name}"]
     parts += [f"{upload.path}: {upload.problem}" for upload in row.unread]
@@ -55,7 +54,7 @@ def feedback(book: Gradebook, row: Row) -> bytes:
             parts.append(f"{name}: {answer.grade}")
             if answer.grade is not Grade.RIGHT:
                 parts += [indent(answer.code, " " * 8), indent(answer.message, " " * 4)]
-    return as_file("\n\n".join(filter(None, parts)) + "\n")
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def file_name(number: int, row: Row) -> str:
@@ -64,8 +63,6 @@ def file_name(number: int, row: Row) -> str:
 
 
 def feedback_zip(book: Gradebook) -> bytes:
-    file = BytesIO()
-    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        for number, row in enumerate(book.rows):
-            archive.writestr(file_name(number, row), feedback(book, row))
-    return file.getvalue()
+    return zipped(
+        {file_name(n, row): as_file(feedback(book, row)) for n, row in enumerate(book.rows)}
+    )

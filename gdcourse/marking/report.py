@@ -1,15 +1,14 @@
-"""The results as HTML, for the gaps in page/mark.md. What fills a {} stays text."""
+"""The results as HTML, for the gaps in the site's mark.html. What fills a {} stays text."""
 
 import re
 from html import escape
 
 from gdlib.training.formatting import count
 
-from .exports import file_name
+from .exports import feedback, file_name
 from .gradebook import Gradebook, Row
 from .grades import Grade
 from .mistakes import commonest
-from .site_lessons import Lesson
 
 FIRST_MISTAKES = 5  # the rest are folded away
 NOTHING = "There are no notebooks in that. Choose .ipynb files, or a folder or zip that holds them."
@@ -101,23 +100,13 @@ def queries(book: Gradebook) -> list[Html]:
     ]
 
 
-def lesson_details(book: Gradebook, row: Row, lesson: Lesson) -> Html:
-    item = '<li><p class="said"><code>{}</code>: {}</p><pre>{}</pre><p class="said">{}</p></li>'
-    items = [
-        html(item, name, a.grade, a.code, "" if a.grade is Grade.RIGHT else prose(a.message))
-        for name, a in book.answers(row, lesson).items()
-    ]
-    return html("<h3>{}</h3><ul>{}</ul>", lesson.title, items)
-
-
 def learner_details(book: Gradebook, number: int, row: Row) -> Html:
     markup = (
         '<details><summary>{0}</summary><p id="learner-{1}">'
         '<button class="button" data-save="{1}" value="{2}">Save this feedback</button></p>'
-        '<p class="place">{3}</p>{4}</details>'
+        '<p class="place">{3}</p><pre>{4}</pre></details>'
     )
-    lessons = [lesson_details(book, row, lesson) for lesson in row.submissions]
-    return html(markup, label(row), number, file_name(number, row), row.paths, lessons)
+    return html(markup, label(row), number, file_name(number, row), row.paths, feedback(book, row))
 
 
 def summary(book: Gradebook) -> str:

@@ -9,9 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from gdlib.checks.feedback import Feedback, State, of_error
-from gdlib.running.budget import Budget
-from gdlib.running.cells import execute
-from gdlib.running.printed import Printed
+from gdlib.running import Budget, Printed, execute
 
 from ..notebook.scope import Placed
 from ..site.integers import widen_integers

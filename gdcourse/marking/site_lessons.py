@@ -35,7 +35,7 @@ class Lesson:
 
 def read_lessons(site: Path) -> list[Lesson]:
     index = json.loads((site / "_lessons" / "index.json").read_bytes())
-    return [Lesson(site, entry["name"], entry["title"]) for entry in index]
+    return [Lesson(site, **entry) for entry in index]
 
 
 def checked_in(cells: CodeCells) -> list[str]:

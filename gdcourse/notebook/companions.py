@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
+from ..files import Files
 from .reading import Cell
 from .statements import IMPORTS, MAGIC, OTHER_LANGUAGE, parse_with_magics
 from .text import links, site_source
@@ -61,7 +62,7 @@ def imported_or_linked(cells: list[Cell], folder: Path) -> list[str]:
     return [*modules(cells, folder), *(link for cell in cells for link in links(cell))]
 
 
-def contents(names: Iterable[str], folder: Path) -> dict[str, bytes]:
+def contents(names: Iterable[str], folder: Path) -> Files:
     """Of those that are files. None goes that is hidden, outside the folder, or a notebook."""
     return {
         path.as_posix(): (folder / path).read_bytes()
@@ -71,5 +72,5 @@ def contents(names: Iterable[str], folder: Path) -> dict[str, bytes]:
     }
 
 
-def companions(cells: list[Cell], folder: Path) -> dict[str, bytes]:
+def companions(cells: list[Cell], folder: Path) -> Files:
     return contents([*imported_or_linked(cells, folder), *strings(cells, folder)], folder)

@@ -40,6 +40,10 @@ def id_of(cell: Cell) -> str:
     return str(cell.get("id") or cell["metadata"].get("id") or "")
 
 
+def tags(cell: Cell) -> list[str]:
+    return cell["metadata"].get("tags", [])
+
+
 def as_bytes(notebook: Notebook) -> bytes:
     """The file that Jupyter would save."""
     cells = [

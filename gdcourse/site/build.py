@@ -1,60 +1,41 @@
-"""Build the site: run the lessons, have Sphinx write their pages, and add what a browser loads."""
+"""Build the site: run the lessons, write their pages, and add what a browser loads."""
 
 import json
 import os
-import shutil
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZipFile
 
-import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from gdlib.labs import CSS
-from gdlib.tables.bundled import DATA
-from gdlib.tables.form.notebook import CSS as FORM_CSS
-
+from ..files import Files
 from ..handout.edition import download
 from ..notebook.lessons import Refusal, read
 from ..notebook.reading import Notebook, as_bytes
-from .packages import FONTS, KATEX, npm_package, python_for_browsers, require_node
-from .pages import DOCS, TEMPLATES, Page, lesson_page, raw
-from .permission import (
-    COURSE,
-    course_tables,
-    files_read,
-    note_opening,
-    opened,
-    permitted,
-    require_checks_can_run,
-)
+from .assets import STATIC, assets
+from .packages import require_node, set_formulas
+from .pages import DOCS, Page, lesson_page, render
+from .permission import files_read, note_opening, opened, permitted, require_checks_can_run
+from .prose import Prose
 from .publishing import publish, require_room
-from .sphinx_setup import write_html
-from .wheel import OUR_LICENCE, code_files, with_setup, write_wheel
+from .wheel import WHEEL, wheel, with_setup
 
-MARKING = COURSE / "marking" / "page"
-FONT_FILES = ["inter-latin-wght-normal.woff2", "source-serif-4-latin-wght-*.woff2"]
+OWN_PAGES = "index", "search", "glossary", "mark"
 
 
-def write(path: Path, content: bytes | str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content.encode() if isinstance(content, str) else content)
-
-
-def home_notebook(first: str) -> Notebook:
-    before, code, after = TEMPLATES.get_template("home.md").render(first=first).split("\n+++\n")
+def home_notebook() -> Notebook:
+    code, text = render("home.md").split("+++")
     lab = new_code_cell(code, id="home", metadata={"tags": ["remove-input"]})
-    return new_notebook(cells=[new_markdown_cell(before), lab, new_markdown_cell(after)])
+    return {"cells": [lab, new_markdown_cell(text)]}
 
 
-def run_watched(path: Path, notebook: Notebook) -> tuple[Page, set[Path]]:
+def run_watched(pages: list[str], path: Path, notebook: Notebook) -> tuple[Page, set[Path]]:
     """The lesson's page, and the teacher's files that went into it."""
     opened.clear()
-    page = lesson_page(path, notebook)
+    page = lesson_page(path, notebook, pages)
     modules = {path.parent / name for name in page.script.files}
     return page, files_read(notebook, path.parent) - modules
 
@@ -62,106 +43,54 @@ def run_watched(path: Path, notebook: Notebook) -> tuple[Page, set[Path]]:
 def run_all(notebooks: dict[Path, Notebook]) -> list[tuple[Page, set[Path]]]:
     """In other processes, so that no lesson's code can disturb the build."""
     workers = min(os.cpu_count() or 1, 4, (len(notebooks) + 1) // 2)
+    run = partial(run_watched, [*OWN_PAGES, *(path.stem for path in notebooks)])
     with ProcessPoolExecutor(
         workers, get_context("spawn"), sys.addaudithook, (note_opening,)
     ) as pool:
-        return list(pool.map(run_watched, notebooks, notebooks.values()))
+        return list(pool.map(run, notebooks, notebooks.values()))
 
 
-def write_sources(source: Path, home: Page, lessons: list[Page]) -> None:
-    """What Sphinx reads. The list of lessons on the home page also sets their order."""
-    order = "\n".join(f"{lesson.name}.ipynb" for lesson in lessons)
-    others = [*sorted(MARKING.glob("*.md")), DOCS / "glossary.md"]
-    home.notebook.cells += [
-        new_markdown_cell(f"## The lessons\n\n{raw('lessons.html', lessons=lessons)}"),
-        new_markdown_cell(TEMPLATES.get_template("teachers.md").render(pages=others[:-1])),
-        new_markdown_cell(f"```{{toctree}}\n:hidden:\n\n{order}\n```"),
-    ]
-    for page in [home, *lessons]:
-        write(source / f"{page.name}.ipynb", nbformat.writes(page.notebook))
-    for path in others:
-        write(source / path.name, b"---\norphan: true\n---\n" + path.read_bytes())
-
-
-def write_python(target: Path) -> None:
-    shutil.copytree(python_for_browsers(), target)
-    with ZipFile(target / "gdlib.zip", "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name, content in code_files().items():
-            if name.startswith("gdlib/") or name.endswith(".py"):
-                archive.writestr(name, content)
-        for path in course_tables():
-            archive.write(path, f"data/{path.name}")
-
-
-def write_styles(target: Path) -> None:
-    """The labs' style sheet, KaTeX's, and the fonts."""
-    write(target / "labs.css", CSS + FORM_CSS)
-    katex = npm_package(KATEX) / "dist"
-    for path in [katex / "katex.min.css", *katex.glob("fonts/*.woff2")]:
-        write(target / "katex" / path.relative_to(katex), path.read_bytes())
-    for font, pattern in zip(FONTS, FONT_FILES, strict=True):
-        for path in npm_package(font).glob(f"files/{pattern}"):
-            write(target / "fonts" / path.name, path.read_bytes())
-
-
-def licences() -> str:
-    """The notices of all that a site ships: the course, its data, and others' software."""
-    others = [DATA / "README.md", COURSE / "site" / "licences.txt"]
-    return "\n".join([OUR_LICENCE, *(path.read_text("utf-8") for path in others)])
-
-
-def write_lessons(site: Path, home: Page, lessons: list[Page]) -> None:
-    for page in [home, *lessons]:
-        write(site / "_lessons" / f"{page.name}.zip", page.script.to_bytes())
-    listing = [{"name": p.name, "title": p.title, "exercises": p.exercises} for p in lessons]
-    write(site / "_lessons" / "index.json", json.dumps(listing))
+def pages_of(home: Page, lessons: list[Page]) -> Files:
+    glossary = Prose(DOCS, OWN_PAGES).html((DOCS / "glossary.md").read_text("utf-8"))
+    html = partial(render, lessons=lessons, home=home, glossary=glossary)
+    pages = {name: html(f"{name}.html", name=name) for name in OWN_PAGES}
+    pages |= {page.name: html("lesson.html", name=page.name, lesson=page) for page in lessons}
+    listing = [{"name": page.name, "title": page.title} for page in lessons]
+    return {
+        **{f"{name}.html": text.encode() for name, text in set_formulas(pages).items()},
+        **{f"_lessons/{page.name}.zip": page.script.to_bytes() for page in [home, *lessons]},
+        "_lessons/index.json": json.dumps(listing).encode(),
+    }
 
 
 def build(
     folder: Path, lessons: list[Path], solutions: bool = True, included: Sequence[Path] = ()
 ) -> None:
     """The lessons are in one folder. `included` are the teacher's files that may be published."""
-    marking = [path.stem for path in MARKING.glob("*.md")]
-    for path in lessons:
-        if path.stem.lower() in ("index", "search", "glossary", *marking):
-            raise Refusal(f"the site has a page called {path.stem} already. Rename {path}.")
     # The likely refusals come first, before the slow work.
     require_node()
     require_room(folder, {"index.html", *(f"{path.stem}.html" for path in lessons)})
     course = lessons[0].parent.resolve()
     notebooks = {course / path.name: download(course / path.name, solutions) for path in lessons}
-    for notebook in notebooks.values():
+    for path, notebook in notebooks.items():
+        if path.stem.lower() in OWN_PAGES:
+            raise Refusal(f"the site has a page called {path.stem} already. Rename {path}.")
         require_checks_can_run(notebook, course)
-    with TemporaryDirectory() as scratch:
-        source, site = Path(scratch, "source"), Path(scratch, "site")
-        print(f"Lessons to run: {len(lessons)}.", flush=True)
-        ran = run_all({Path(scratch, "index.ipynb"): home_notebook(lessons[0].stem)} | notebooks)
-        home, *pages = (page for page, _ in ran)
-        for path, page in zip(notebooks, pages, strict=True):  # a download has its stamp there
-            page.part = read(path)["metadata"].get("gdlib", {}).get("part", "")
-        seen = {path for _, paths in ran for path in paths}
-        files = permitted(list(notebooks.values()), seen, course, included)
-        for page, paths in ran:  # the browser runs a lesson's code again, and may open them too
-            page.script.files |= {name: files[name] for name in files if course / name in paths}
-            files |= page.script.files  # with any module that it imported by a worked-out name
 
-        write_python(site / "_python")
-        write_styles(site / "_static")
-        write_sources(source, home, pages)
-        context = {"lessons": {page.name: page for page in pages}, "marking": marking}
-        print(write_html(source, site, context), end="")
-        write_lessons(site, home, pages)
-        for name, content in files.items():
-            write(site / "notebooks" / name, content)
-        for (path, notebook), page in zip(notebooks.items(), pages, strict=True):
-            content = as_bytes(with_setup(notebook, files, page.script.files))
-            write(site / "notebooks" / path.name, content)
-            # For the pages' own use: some servers refuse a kind of file that they do not know.
-            write(site / "_lessons" / f"{path.stem}.json", content)
-        write_wheel(site, notebooks)
-        shutil.copytree(MARKING, site / "_marking", ignore=shutil.ignore_patterns("*.md"))
-        write(site / "licences.txt", licences())
-        write(site / ".nojekyll", "")  # or GitHub Pages hides the folders that begin with _
-        publish(site, folder)
+    print(f"Lessons to run: {len(lessons)}.", flush=True)
+    (home, _), *ran = run_all({STATIC / "index.ipynb": home_notebook()} | notebooks)
+    seen = {path for _, paths in ran for path in paths}
+    files = permitted(list(notebooks.values()), seen, course, included)
+    site = assets() | {WHEEL: wheel(notebooks)}
+    for (path, notebook), (page, paths) in zip(notebooks.items(), ran, strict=True):
+        page.part = read(path)["metadata"].get("gdlib", {}).get("part", "")  # a stamp replaces it
+        # The browser runs a lesson's code again, and may open its files too.
+        page.script.files |= {name: files[name] for name in files if course / name in paths}
+        files |= page.script.files  # with any module that it imported by a worked-out name
+        content = as_bytes(with_setup(notebook, files, page.script.files))
+        # The second is for the pages' own use: some servers refuse files that they do not know.
+        site[f"notebooks/{path.name}"] = site[f"_lessons/{path.stem}.json"] = content
+    site |= {f"notebooks/{name}": content for name, content in files.items()}
+    publish(site | pages_of(home, [page for page, _ in ran]), folder)
     others = {*files, *(os.path.relpath(path, course) for path in seen)}
     print(f"Published: {', '.join([path.name for path in lessons] + sorted(others))}.")

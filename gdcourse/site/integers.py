@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gdlib.running.cells import in_library
+from gdlib.running import in_library
 
 # Those that turn Python's integers into NumPy's, or may multiply them.
 FUNCTIONS = """

@@ -1,5 +1,6 @@
 """What the site takes from npm and pip: fetched once, into the user's cache."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -8,10 +9,10 @@ from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from platformdirs import user_cache_path
 
+from ..files import zipped
 from ..notebook.lessons import Refusal
 
 # The wheel's ABI must match the Pyodide release, so these three change together.
@@ -21,7 +22,7 @@ ABI = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"]
 
 # Their notices are in licences.txt.
 KATEX = "katex@0.19.9"
-FONTS = ["@fontsource-variable/inter@6.0.3", "@fontsource-variable/source-serif-4@5.3.2"]
+INTER, SERIF = "@fontsource-variable/inter@6.0.3", "@fontsource-variable/source-serif-4@5.3.2"
 
 SCRIPTS = Path(__file__).parent / "node"
 NEEDS_NODE = (
@@ -76,6 +77,12 @@ def npm_package(name: str) -> Path:
     return cached(name.replace("/", "+"), fetch)
 
 
+def set_formulas(pages: dict[str, str]) -> dict[str, str]:
+    """The same pages, with formulas that need no script and no other server."""
+    script = SCRIPTS / "katex.mjs", npm_package(KATEX)
+    return json.loads(run_tool("set the formulas", "node", *script, given=json.dumps(pages)))
+
+
 def python_for_browsers() -> Path:
     """Pyodide and NumPy, with what they import at the start already compiled."""
     script = SCRIPTS / "precompile.py"
@@ -90,8 +97,8 @@ def python_for_browsers() -> Path:
         # Many servers do not know .mjs or .wasm, and few would compress it.
         for name in "pyodide.mjs", "pyodide.asm.mjs", "pyodide-lock.json":
             shutil.copy(pyodide / name, made / name.replace(".mjs", ".js"))
-        with ZipFile(made / "pyodide.wasm.zip", "w", ZIP_DEFLATED) as archive:
-            archive.writestr("pyodide.asm.wasm", (pyodide / "pyodide.asm.wasm").read_bytes())
+        wasm = "pyodide.asm.wasm"
+        (made / "pyodide.wasm.zip").write_bytes(zipped({wasm: (pyodide / wasm).read_bytes()}))
         run_tool("compile NumPy", "node", SCRIPTS / "pyodide.mjs", pyodide, scratch, script)
 
     recipe = sha256(Path(__file__).read_bytes() + script.read_bytes()).hexdigest()[:8]

@@ -12,15 +12,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from nbformat import from_dict
-
 from gdlib.tables.bundled import DATA, HOME, PACKAGE
 
+from ..files import Files
 from ..notebook.companions import contents, imported_or_linked, modules, strings
 from ..notebook.lessons import Refusal
 from ..notebook.reading import Notebook
 from ..notebook.statements import statements
-from .pages import cells_for_the_site
+from ..notebook.text import cells_for_the_site
 
 COURSE = PACKAGE.with_name("gdcourse")
 OURS = [PACKAGE, COURSE, HOME / "docs" / "teaching.md"]
@@ -50,7 +49,7 @@ def files_read(notebook: Notebook, folder: Path) -> set[Path]:
 
     A compiled library or another program opens files unseen, so one that the code names counts too.
     """
-    cells: list = cells_for_the_site(from_dict(notebook))
+    cells = cells_for_the_site(notebook)
     named = {os.path.abspath(folder / name) for name in strings(cells, folder)}
     imported = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
     paths = (named | opened.keys()) - imported
@@ -67,7 +66,7 @@ def is_the_teachers(path: Path, folder: Path) -> bool:
 
 def permitted(
     notebooks: list[Notebook], read: set[Path], folder: Path, included: Sequence[Path]
-) -> dict[str, bytes]:
+) -> Files:
     """The files to publish beside the notebooks. Refuses if they have read any other."""
     names = [name for each in notebooks for name in imported_or_linked(each["cells"], folder)]
     allowed = {os.path.realpath(folder / name) for name in [*names, *map(str, included)]}

@@ -1,10 +1,10 @@
-"""Move a finished site into the user's folder, touching only files that a build has written."""
+"""Write a finished site into the user's folder, touching only files that a build has written."""
 
 import json
-import shutil
 from os.path import lexists
 from pathlib import Path
 
+from ..files import Files
 from ..notebook.lessons import Refusal
 
 RECORD = ".gdlib-site.json"  # the files that builds have written here
@@ -30,15 +30,14 @@ def require_room(folder: Path, names: set[str]) -> None:
             )
 
 
-def publish(site: Path, folder: Path) -> None:
-    new = {path.relative_to(site).as_posix() for path in site.rglob("*") if path.is_file()}
-    old = written_before(folder)
+def publish(site: Files, folder: Path) -> None:
+    old, new = written_before(folder), set(site)
     require_room(folder, new)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / RECORD).write_text(json.dumps(sorted(old | new)))  # true even if this is interrupted
     for name in new:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(site / name, folder / name)
+        (folder / name).write_bytes(site[name])
     for name in old - new:
         (folder / name).unlink(missing_ok=True)
     (folder / RECORD).write_text(json.dumps(sorted(new)))

@@ -14,10 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from gdlib.running.budget import FAILURES, Budget
-from gdlib.running.cells import HISTORY, execute
-from gdlib.running.errors import explain
-from gdlib.running.printed import Printed
+from gdlib.running import FAILURES, HISTORY, Budget, Printed, execute, explain
 
 from ..notebook.scope import Placed, Scope, walk_back
 from .script import UNCHANGED, CodeCell, Edits, Place, Script, as_plain_data

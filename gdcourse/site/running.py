@@ -13,24 +13,20 @@ import pandas as pd
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 from IPython.utils.capture import capture_output
-from nbformat import NotebookNode
-from nbformat.v4 import new_output
 from traitlets.config import Config
 
 from gdlib.labs import Lab
-from gdlib.plots.picture import Picture
-from gdlib.running.cells import execute
+from gdlib.plots import Picture
+from gdlib.running import execute
 
 from .. import stand_ins
 from ..notebook.lessons import Refusal
+from ..notebook.reading import Cell, tags
 from ..notebook.scope import Placed
 from ..notebook.statements import statements
 from .replay import Replay
 from .script import IN_A_BROWSER, CodeCell, Script
 
-NEEDS_JUPYTER = """<p class="notice"><strong>This needs Jupyter.</strong>
-Download the notebook from the foot of this page. The rest of the lesson works here.</p>"""
-WIDGET = "application/vnd.jupyter.widget-view+json"
 ONLY_IN_PANDAS = {*dir(pd.DataFrame), *dir(pd.Series)}.difference(
     *map(dir, [stand_ins.DataFrame, stand_ins.Series, np.ndarray, np, np.add, dict, list, str])
 )
@@ -48,14 +44,10 @@ class Ran:
     """What a code cell came to."""
 
     cell: CodeCell
-    outputs: list[NotebookNode]
+    outputs: list[dict]  # each has its forms, by MIME type
     value: Any
     uses: list[str]  # the reader's cells that it depends on
     can_run: bool  # in a browser
-
-
-def tags(cell: NotebookNode) -> list[str]:
-    return cell.metadata.get("tags", [])
 
 
 @contextmanager
@@ -94,18 +86,18 @@ def with_named_arguments(source: str) -> str:
     return "\n".join(texts)
 
 
-def run_exercise(cell: NotebookNode, replay: Replay) -> Ran:
+def run_exercise(id: str, source: str, replay: Replay) -> Ran:
     """Part the starter from the check on its last line, which names the exercise."""
-    *given, last = statements(cell.source)
+    *given, last = statements(source)
     match last.node:
         case ast.Expr(ast.Call(ast.Name("check") | ast.Attribute(attr="check"), [exercise, _])):
-            starter, _, check = cell.source.rpartition(last.text)
+            starter, _, check = source.rpartition(last.text)
         case _:
             raise ValueError("A cell tagged exercise must end with gdlib.check(exercise, answer).")
     # Its imports are the lesson's, so the check still works if a reader types over them.
     imports = "\n".join(statement.text for statement in given if statement.is_import)
-    run_cell(CodeCell(f"{cell.id} imports", f"{cell.id} imports", "", imports), replay)
-    ours = CodeCell("", cell.id, starter.rstrip(), starter, (last.text + check).strip(), True)
+    run_cell(CodeCell(f"{id} imports", f"{id} imports", "", imports), replay)
+    ours = CodeCell("", id, starter.rstrip(), starter, (last.text + check).strip(), True)
     with capture_output():
         replay.run(replay.add(ours)[0], replay.names)
         execute(ours.check, replay.names)
@@ -136,16 +128,13 @@ def run_cell(cell: CodeCell, replay: Replay) -> Ran:
         if not (isinstance(value, Lab | None) or cell.source.rstrip().endswith(";")):
             display(value)
         Shell.instance().events.trigger("post_execute")  # pyplot shows its figures now
-    outputs = [new_output("stream", text=captured.stdout)] if captured.stdout else []
-    for shown in captured.outputs:
-        data = {"text/html": NEEDS_JUPYTER} if WIDGET in shown.data else shown.data
-        outputs.append(NotebookNode(output_type="display_data", data=data, metadata={}))
+    outputs = [{"text/plain": captured.stdout}, *(shown.data for shown in captured.outputs)]
     can_run = cell.hands_on or not any(map(needs_more, [*own, *replay.needs(own)]))
     return Ran(cell, outputs, value, replay.uses(own), can_run)
 
 
-def run_lesson(cells: list[NotebookNode], path: Path) -> tuple[dict[str, Ran], Script]:
-    """Run every code cell. Return what each came to, by its id, and the lesson for a browser."""
+def run_lesson(cells: list[Cell], path: Path) -> tuple[dict[str, Ran], Script]:
+    """Run these code cells. Return what each came to, by its id, and the lesson for a browser."""
     shell = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     shell.reset(new_session=False)
     shell.enable_matplotlib("inline")
@@ -153,23 +142,23 @@ def run_lesson(cells: list[NotebookNode], path: Path) -> tuple[dict[str, Ran], S
     bundles.for_type(Picture, lambda picture: {"text/html": picture.html()})
     replay, ran = Replay(Script(), shell.user_ns), {}
     with beside(path.parent, replay.script.files):
-        for cell in (cell for cell in cells if cell.cell_type == "code"):
-            ours = CodeCell(cell.id, cell.id, cell.source, cell.source)
-            ours.hands_on = "editable" in tags(cell)
+        for cell in cells:
+            id, source = cell["id"], cell["source"]
+            ours = CodeCell(id, id, source, source, hands_on="editable" in tags(cell))
             try:
                 if "exercise" in tags(cell):
-                    ran[cell.id] = run_exercise(cell, replay)
+                    ran[id] = run_exercise(id, source, replay)
                     continue
                 if not ours.hands_on:
-                    ours.code = with_named_arguments(shell.transform_cell(cell.source))
-                ran[cell.id] = run_cell(ours, replay)
+                    ours.code = with_named_arguments(shell.transform_cell(source))
+                ran[id] = run_cell(ours, replay)
             except (Exception, SystemExit) as error:
                 problem = f"{type(error).__name__}: {error}"
                 if "raises-exception" not in tags(cell):
                     raise Refusal(
                         f"{path.name} stops at the cell that begins "
-                        f"`{cell.source.strip().splitlines()[0]}`, with {problem}\n"
+                        f"`{source.strip().splitlines()[0]}`, with {problem}\n"
                         "Mend that cell, or tag it jupyter-only to leave it out."
                     ) from None
-                ran[cell.id] = Ran(ours, [new_output("stream", text=problem)], None, [], False)
+                ran[id] = Ran(ours, [{"text/plain": problem}], None, [], False)
     return ran, replay.script

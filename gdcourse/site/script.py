@@ -8,9 +8,10 @@ from pathlib import Path
 from tempfile import mkdtemp
 from types import FunctionType
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZipFile
 
 from .. import stand_ins
+from ..files import Files, zipped
 from ..notebook.statements import Statement, statements
 
 IN_A_BROWSER = {"numpy", "gdlib", "gdcourse", *sys.stdlib_module_names}
@@ -68,12 +69,10 @@ class CodeCell:
 class Script:
     cells: dict[str, CodeCell] = field(default_factory=dict)  # in order
     results: dict[Place, dict[str, bytes]] = field(default_factory=dict)  # each name, pickled
-    files: dict[str, bytes] = field(default_factory=dict)  # the teacher's, from beside the lesson
+    files: Files = field(default_factory=dict)  # the teacher's, from beside the lesson
 
     def to_bytes(self) -> bytes:
-        with ZipFile(file := BytesIO(), "w") as archive:
-            archive.writestr(ZipInfo("script"), pickle.dumps(self, protocol=5), ZIP_DEFLATED)
-        return file.getvalue()
+        return zipped({"script": pickle.dumps(self, protocol=5)})
 
     @staticmethod
     def from_bytes(saved: bytes) -> "Script":

@@ -7,12 +7,10 @@ import json
 from typing import Any
 
 from gdlib.checks.feedback import Feedback, State
-from gdlib.labs import Frame, Lab
-from gdlib.plots.picture import Picture
-from gdlib.running.budget import FAILURES
-from gdlib.running.cells import execute
-from gdlib.running.errors import explain
-from gdlib.running.printed import Printed
+from gdlib.labs import Lab
+from gdlib.labs.scene import Frame
+from gdlib.plots import Picture
+from gdlib.running import FAILURES, Printed, execute, explain
 
 from .. import stand_ins
 from . import form

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..running.budget import FAILURES, Budget
-from ..running.printed import Printed
+from ..running import FAILURES, Budget, Printed
 from .results import as_numbers, matches
 from .source import Program, program_of
 from .target import Target, fresh

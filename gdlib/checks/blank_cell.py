@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from traceback import walk_stack
 from typing import Any
 
-from ..running.cells import HISTORY, in_library, nodes_of, quoted
+from ..running import HISTORY, in_library, nodes_of, quoted
 from .source import names_in
 
 

@@ -4,7 +4,7 @@ import ast
 import linecache
 from types import CodeType
 
-from ..running.errors import Fault
+from ..running import Fault
 from .attempt import Attempt
 from .blank_cell import Work
 from .exercise import Exercise

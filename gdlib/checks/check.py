@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..running.errors import Fault
+from ..running import Fault
 from .attempt import Attempt
 from .borrowing import borrowed_function
 from .exercise import Exercise

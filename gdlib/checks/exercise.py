@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from inspect import signature
 from typing import Any, NamedTuple
 
-from ..running.budget import LINES
+from ..running import LINES
 from .results import as_numbers
 
 

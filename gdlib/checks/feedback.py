@@ -6,8 +6,7 @@ from enum import Enum
 from textwrap import fill
 from typing import Any
 
-from ..running.budget import Endless
-from ..running.errors import UNFINISHED, Fault, fault_of
+from ..running import UNFINISHED, Endless, Fault, fault_of
 from .exercise import Exercise
 from .results import is_vast
 

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..running.cells import in_library, outside_names
-from ..running.errors import Fault
+from ..running import Fault, in_library, outside_names
 from .attempt import Attempt
 from .blank_cell import statements_in
 from .exercise import Exercise, call, takes

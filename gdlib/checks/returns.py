@@ -1,6 +1,6 @@
 """What a function can do wrong in giving back its result, whatever the exercise."""
 
-from ..running.errors import Fault
+from ..running import Fault
 from .attempt import Attempt
 from .source import enclosing, end_of
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-from ..running.cells import nodes_of, outside_names, quoted
+from ..running import nodes_of, outside_names, quoted
 
 
 class Line(NamedTuple):

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from ..running.errors import Fault
+from ..running import Fault
 from .attempt import Attempt
 from .exercise import call
 from .inputs import listed, names_of_inputs, needed_but_unused

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..running.printed import Printed
+from ..running import Printed
 from .exercise import Exercise
 from .results import as_numbers, bounded, matches, parts_of
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..models import Array
-from ..running.errors import Fault
+from ..running import Fault
 from .blank_cell import Work
 from .borrowing import borrowed_value
 from .exercise import Exercise

@@ -8,7 +8,7 @@ import ipywidgets as widgets
 from IPython.display import display
 
 from ..kernel import running_cell, running_request
-from ..plots.picture import Picture
+from ..plots import Picture
 
 REMINDER = "No sliders, or they do not respond? Choose Run > Run All Cells."
 HIDING = """<style>

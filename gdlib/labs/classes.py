@@ -6,11 +6,7 @@ import numpy as np
 
 from ..descent import Array
 from ..models import with_ones
-from ..plots.axes import Axis
-from ..plots.colours import CLASS_COLOURS
-from ..plots.drawing import Mark, Marks, Panel, Shape, key
-from ..plots.geometry import region
-from ..plots.limits import class_dots, padded
+from ..plots import CLASS_COLOURS, Axis, Marks, Panel, area_inside, class_dots, key, padded, region
 from ..training.inputs import features_and_classes
 
 ODDS = [55 / 45, 65 / 35, 75 / 25, 85 / 15, 95 / 5]  # over each rival, at which a shade deepens
@@ -40,7 +36,7 @@ class Classes:
             ahead = weights[k] - np.delete(weights, k, axis=0)  # of each rival's logit
             for odds in ODDS:
                 surer = region(self.panel, *(ahead - [0, 0, np.log(odds)]))
-                marks.append(Mark(Shape.AREA, surer, colour, 0, opacity=0.06))
+                marks.append(area_inside(surer, colour, 0, opacity=0.06))
         return marks
 
     def accuracy(self, predicted: Any) -> list[str]:

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..descent import Array, Update
-from ..plots.limits import grid
-from ..running.budget import Endless, limited
+from ..plots import grid
+from ..running import Endless, limited
 from ..training.guard import guarded_update, probing
 from ..training.inputs import numbers, starting_weights
 from ..training.minimum import minimum_of

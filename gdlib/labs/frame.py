@@ -8,9 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..plots import markup
-from ..plots.drawing import Marks, Panel
-from ..plots.picture import Picture
+from ..plots import Marks, Panel, Picture, markup
 from ..training.advice import Reach
 from ..training.formatting import number
 from ..training.run import Run, advising

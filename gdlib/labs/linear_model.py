@@ -10,7 +10,7 @@ import numpy as np
 
 from ..descent import Array, has_run_away
 from ..models import with_ones
-from ..running.budget import LINES, Endless, limited
+from ..running import LINES, Endless, limited
 from ..training.bowl import Bowl
 from ..training.guard import guarded, probing, require_function, written
 from ..training.minimum import minimum_of

@@ -5,12 +5,24 @@ from collections.abc import Callable
 import numpy as np
 
 from ..descent import Array
-from ..plots.axes import Axis, blank
-from ..plots.colours import CLASS_COLOURS
-from ..plots.drawing import Mark, Marks, Note, Panel, Shape, key
-from ..plots.geometry import contour
-from ..plots.limits import class_dots, grid, padded
-from ..plots.pixels import confusion_counts, confusion_panel, gallery, gallery_panel
+from ..plots import (
+    CLASS_COLOURS,
+    Axis,
+    Marks,
+    Note,
+    Panel,
+    area_inside,
+    blank,
+    class_dots,
+    confusion_counts,
+    confusion_panel,
+    contour,
+    gallery,
+    gallery_panel,
+    grid,
+    key,
+    padded,
+)
 from ..training.differentiation import on_arrays
 from ..training.epochs import Training
 from .controls import Slider
@@ -53,7 +65,7 @@ def boundary(logits: Callable) -> Extra:
                 behind = np.delete(z, k, axis=0).max(axis=0) - own
                 for lead in 0, 2:  # a lead of 2 in the logits is odds of 7 to 1
                     area = contour(behind, -lead, limits)
-                    marks.append(Mark(Shape.AREA, area, CLASS_COLOURS[k % 6], 0, opacity=0.15))
+                    marks.append(area_inside(area, CLASS_COLOURS[k % 6], 0, opacity=0.15))
             return marks + dots
 
         panel.paint = paint

@@ -10,7 +10,7 @@ import ipywidgets as widgets
 import numpy as np
 
 from ..plots import markup
-from ..running.errors import explain
+from ..running import explain
 from .cells import close, close_on_rerun
 from .controls import Control
 from .knobs import Knob, SliderKnob, StepKnob

@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..descent import Array
-from ..running.budget import Endless, limited
-from ..running.errors import UNFINISHED, explain, fault_of
+from ..running import UNFINISHED, Endless, explain, fault_of, limited
 from ..training.bowl import Bowl, exact_bowl
 from ..training.formatting import listing
 from ..training.guard import NothingReturned, guarded, probing, require_function, written

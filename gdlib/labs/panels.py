@@ -7,11 +7,26 @@ from typing import Any
 import numpy as np
 
 from ..descent import Array
-from ..plots.axes import Axis, LogAxis, StepAxis
-from ..plots.colours import BLUE, COLOURS, ORANGE
-from ..plots.drawing import Mark, Marks, Note, Panel, Shape, key
-from ..plots.geometry import across
-from ..plots.limits import data_dots, padded
+from ..plots import (
+    BLUE,
+    COLOURS,
+    ORANGE,
+    Axis,
+    LogAxis,
+    Mark,
+    Marks,
+    Note,
+    Panel,
+    StepAxis,
+    across,
+    dashes_through,
+    data_dots,
+    dots_at,
+    key,
+    line_through,
+    padded,
+    stars_at,
+)
 from ..training.formatting import number
 from ..training.run import Run
 
@@ -27,11 +42,11 @@ def straight(panel: Panel, line: Any, colour: str = ORANGE) -> Marks:
     """The line (a, b, c) where a x + b y + c = 0, or a note if it misses the panel."""
     if not len(ends := across(panel, line)):
         return [Note("the line is off the picture")]
-    return [Mark(Shape.LINE, ends, colour, 3.5, rim=True, traced=True)]
+    return [line_through(ends, colour, 3.5, rim=True, traced=True)]
 
 
 def level_line(axis: Axis, height: float, name: str = "", colour: str = BLUE) -> Mark:
-    return Mark(Shape.DASHES, [[axis.low, height], [axis.high, height]], colour, 1.8, name)
+    return dashes_through([[axis.low, height], [axis.high, height]], colour, 1.8, name)
 
 
 def cost_axis(low: float, high: float, name: str = "cost") -> Axis:
@@ -50,8 +65,8 @@ def history(panel: Panel, x: Any, y: Array, colour: str = ORANGE, floor: float =
     """A line with a dot at its end, and a note if that is out of sight. It stops at `floor`."""
     points = np.column_stack([x, np.maximum(y, floor)])
     marks: Marks = [
-        Mark(Shape.LINE, points, colour, traced=True),
-        Mark(Shape.DOTS, points[-1], colour, 9, rim=True),
+        line_through(points, colour, traced=True),
+        dots_at(points[-1], colour, 9, rim=True),
     ]
     if points[-1, 1] > panel.y.high:
         marks.append(Note("above the picture"))
@@ -80,7 +95,7 @@ def weights_panel(steps: int, names: list[str], limits: Any, best: Array) -> Pan
     """Each weight by step. A star at the right shows where it should end."""
     panel = Panel("the weights", StepAxis(steps), Axis("weight", *padded(limits, 0.03)))
     for name, value, colour in zip(names, best, cycle(COLOURS)):
-        panel.fixed.append(Mark(Shape.STARS, [panel.x.high, value], colour, 16))
+        panel.fixed.append(stars_at([panel.x.high, value], colour, 16))
         if len(names) <= len(COLOURS):
             panel.fixed.append(key(name, colour=colour))
 
@@ -89,7 +104,7 @@ def weights_panel(steps: int, names: list[str], limits: Any, best: Array) -> Pan
         some = np.geomspace(1, step + 1, 600 // len(names) + 2).astype(int)
         shown = np.unique(np.concatenate([some - 1, some]).clip(0, step))
         lines = zip(run.path[shown].T, cycle(COLOURS))
-        return [Mark(Shape.LINE, np.column_stack([shown, w]), colour) for w, colour in lines]
+        return [line_through(np.column_stack([shown, w]), colour) for w, colour in lines]
 
     panel.paint = paint
     return panel

@@ -6,13 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
 
-from ..plots import markup
-from ..plots.colours import GREY
-from ..plots.drawing import Mark, Marks, Panel, Shape
+from ..plots import GREY, Mark, Marks, Panel, line_through, markup
 from ..training.run import Run
 from .controls import Slider
 
-TRACE = Mark(Shape.LINE, [], GREY, 2, "previous run", opacity=0.45)
+TRACE = line_through([], GREY, 2, "previous run", opacity=0.45)
 
 # A run, or the run so far after each slice of work. It has a verdict once it has ended.
 Work = Run | Iterator[Run]

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..plots.picture import Picture
-from ..plots.pixels import confusion_counts, confusion_panel, gallery, gallery_panel
+from ..plots import Picture, confusion_counts, confusion_panel, gallery, gallery_panel
 
 
 def digits(pixels: Any, captions: Any = None) -> Picture:

@@ -6,13 +6,26 @@ from typing import Any
 import numpy as np
 
 from ..descent import Array
-from ..plots.axes import Axis
-from ..plots.colours import INK, ORANGE, PURPLE
-from ..plots.cost_map import bands, cost_map, path_on
-from ..plots.drawing import Mark, Panel, Shape, key
-from ..plots.geometry import mesh
-from ..plots.limits import around, grid, one_feature, window
-from ..plots.picture import Picture
+from ..plots import (
+    INK,
+    ORANGE,
+    PURPLE,
+    Axis,
+    Panel,
+    Picture,
+    Shape,
+    around,
+    bands,
+    cost_map,
+    grid,
+    key,
+    line_through,
+    mesh,
+    one_feature,
+    path_on,
+    stars_at,
+    window,
+)
 from ..training.formatting import listing, number
 from ..training.mse import MSE, Summary
 from .framing import in_3d
@@ -34,8 +47,8 @@ def bowl(x: Any, y: Any) -> Picture:
     limits = around(best, abs(best).max() or 1)
     flat = [
         *bands(mse.cost(grid(limits)), limits),
-        Mark(Shape.LINE, mesh(grid(limits, 17)), INK, 0.7, opacity=0.3),
-        Mark(Shape.STARS, best[None], INK, 22),
+        line_through(mesh(grid(limits, 17)), INK, 0.7, opacity=0.3),
+        stars_at(best[None], INK, 22),
     ]
     lifted = [replace(m, points=np.column_stack([m.points, mse.cost(m.points)])) for m in flat]
     alt = (

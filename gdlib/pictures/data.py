@@ -5,12 +5,26 @@ from typing import Any
 import numpy as np
 
 from ..models import Array, with_ones
-from ..plots.axes import Labelled
-from ..plots.colours import BLUE, COLOURS, GREY
-from ..plots.drawing import Mark, Panel, Shape
-from ..plots.geometry import mesh, sticks
-from ..plots.limits import class_dots, data_dots, grid, one_feature, padded, thin
-from ..plots.picture import Picture
+from ..plots import (
+    BLUE,
+    COLOURS,
+    GREY,
+    Labelled,
+    Mark,
+    Panel,
+    Picture,
+    class_dots,
+    dashes_through,
+    data_dots,
+    dots_at,
+    grid,
+    line_through,
+    mesh,
+    one_feature,
+    padded,
+    sticks,
+    thin,
+)
 from ..training import fitting
 from ..training.formatting import listing, number
 from ..training.inputs import Columns, features_and_classes, paired
@@ -48,7 +62,7 @@ def scatter(
     if residuals and models:
         ends = np.column_stack([across, ys, next(iter(models.values()))(xs)])[thin(len(xs), 2000)]
         points = sticks(ends[:, :2], ends[:, ::2])
-        marks.insert(0, Mark(Shape.LINE, points, BLUE, 1.5, "residuals"))
+        marks.insert(0, line_through(points, BLUE, 1.5, "residuals"))
         words += " A vertical stick joins each point to the first line."
     return Picture([framed(marks + curves, data.names)], alt + words)
 
@@ -75,8 +89,8 @@ def residuals(predictions: Any, y: Any) -> Picture:
     """Predicted against actual, and what is left over against predicted."""
     data = one_feature(predictions, y)
     name, (predicted, actual) = data.names[1], data.rows().T
-    diagonal = Mark(Shape.DASHES, np.outer(padded(actual), [1, 1]), BLUE, name="perfect prediction")
-    zero = Mark(Shape.DASHES, np.outer(padded(predicted), [1, 0]), BLUE)
+    diagonal = dashes_through(np.outer(padded(actual), [1, 1]), BLUE, name="perfect prediction")
+    zero = dashes_through(np.outer(padded(predicted), [1, 0]), BLUE)
     panels = [
         framed([data_dots(actual, predicted), diagonal], [f"actual {name}", "predicted"]),
         framed([data_dots(predicted, actual - predicted), zero], ["predicted", "residual"]),
@@ -91,7 +105,7 @@ def residuals(predictions: Any, y: Any) -> Picture:
 def planes_panel(data: Columns, planes: dict[str, Any]) -> Panel:
     rows = data.rows(thin(len(data), 2000))
     floor = mesh(grid([padded(rows[:, 0]), padded(rows[:, 1])], 7))
-    marks = [Mark(Shape.DOTS, rows, GREY, 4.5, opacity=0.8)]
+    marks = [dots_at(rows, GREY, 4.5, opacity=0.8)]
     for k, (name, weights) in enumerate(planes.items()):
         points = np.column_stack([floor, with_ones(floor) @ weights])
         marks.append(Mark(DASHES[k], points, COLOURS[k], 1.5, name))
@@ -106,7 +120,7 @@ def plane(X: Any, y: Any) -> Picture:
     model, actual = fitting.fit(X, y), data.rows()[:, 2]
     weights, predicted = np.append(model.slopes, model.intercept), np.asarray(model.predict(X))
     # Seen along its level lines, the whole plane is one line.
-    line = Mark(Shape.LINE, np.outer(padded(predicted), [1, 1]), size=3)
+    line = line_through(np.outer(padded(predicted), [1, 1]), size=3)
     edge = framed([data_dots(predicted, actual), line], ["", data.names[2]])
     edge.x = Labelled("the plane, seen from its edge", edge.x.low, edge.x.high)
     alt = (

@@ -4,10 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..plots.axes import blank
-from ..plots.colours import COST_SCALE, GREY
-from ..plots.drawing import Mark, Marks, Panel, Shape
-from ..plots.picture import Picture
+from ..plots import COST_SCALE, GREY, Marks, Panel, Picture, blank, line_through
 from ..training.formatting import number
 from ..training.inputs import whole_number
 
@@ -18,7 +15,7 @@ INPUT, WORKED_OUT = COST_SCALE[0], COST_SCALE[3]
 def arrow(panel: Panel, start: Place, end: Place, label: str) -> Marks:
     """From one box to another. The label, halfway, points the way."""
     middle = np.add(start, end) / 2
-    return [Mark(Shape.LINE, [start, end], GREY, 1.5), panel.label(f"{label} ▸", middle)]
+    return [line_through([start, end], GREY, 1.5), panel.label(f"{label} ▸", middle)]
 
 
 def subscript(k: int) -> str:

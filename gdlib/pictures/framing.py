@@ -6,10 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..descent import Array
-from ..plots.axes import Axis, LogAxis, blank, short
-from ..plots.colours import GREY
-from ..plots.drawing import Mark, Panel, Shape
-from ..plots.limits import padded
+from ..plots import GREY, Axis, LogAxis, Mark, Panel, blank, line_through, padded, short
 from ..training.formatting import rounded
 
 TILT = np.radians(22)  # from which a box is seen
@@ -38,7 +35,7 @@ def in_3d(marks: list[Mark], names: Any, turn: float) -> Panel:
     view = np.array([[cos, sin * np.sin(TILT)], [-sin, cos * np.sin(TILT)], [0, np.cos(TILT)]])
     edges = [[0, 1, 1], [0, 1, 0], [0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]] @ view
     panel = Panel("", blank(-sin - 0.3, cos + 0.25), blank(-0.2, 1.5), is_map=True, width=1.2)
-    panel.fixed.append(Mark(Shape.LINE, edges, GREY, 1))
+    panel.fixed.append(line_through(edges, GREY, 1))
     for mark in marks:
         shares = (mark.points - low) / np.where(high > low, high - low, 1)
         panel.fixed.append(replace(mark, points=shares @ view))

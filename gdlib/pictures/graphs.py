@@ -6,10 +6,20 @@ from typing import Any
 import numpy as np
 
 from ..descent import Array
-from ..plots.axes import StepAxis
-from ..plots.colours import COLOURS, GREEN, GREY, INK, PAPER, PURPLE
-from ..plots.drawing import Mark, Shape
-from ..plots.picture import Picture
+from ..plots import (
+    COLOURS,
+    GREEN,
+    GREY,
+    INK,
+    PAPER,
+    PURPLE,
+    Mark,
+    Picture,
+    Shape,
+    StepAxis,
+    dots_at,
+    line_through,
+)
 from ..training.formatting import number
 from ..training.inputs import paired
 from .framing import framed
@@ -43,7 +53,7 @@ def curves(
     marks, alt = series({name: (x, heights) for name, heights in lines.items()})
     if dots is not None:
         rows = paired(*dots).rows()
-        marks.append(Mark(Shape.DOTS, rows, INK, 7, "data", rim=True))
+        marks.append(dots_at(rows, INK, 7, "data", rim=True))
         alt += f" {len(rows)} dots of data run from {extent(rows[:, 1])}."
     return Picture(
         [framed(marks, axes, log)], f"Graph of {axes[1]} against {axes[0]} ({extent(x)}).{alt}"
@@ -87,9 +97,9 @@ def nudge(curve: Callable, *, at: float, by: float) -> Picture:
     marks, _ = series({"the curve": (xs, [curve(x) for x in xs]), f"tangent at x = {at}": tangent})
     corners = np.array([[at, here], [at + by, here], [at + by, here + rise]])
     marks += [
-        Mark(Shape.LINE, corners[:2], GREEN, 5, f"nudge {number(by)}"),
-        Mark(Shape.LINE, corners[1:], PURPLE, 5, f"rise {number(rise)}"),
-        Mark(Shape.DOTS, corners[::2], INK, 10),
+        line_through(corners[:2], GREEN, 5, f"nudge {number(by)}"),
+        line_through(corners[1:], PURPLE, 5, f"rise {number(rise)}"),
+        dots_at(corners[::2], INK, 10),
     ]
     alt = (
         f"The curve near x = {at}. A nudge of {number(by)} brings a rise of {number(rise)}, "

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,13 @@ class Mark:
     rim: bool = False  # an edge in the page's colour, to stand out on a map
     traced: bool = False  # it stays, faintly, behind the next run
     drawn: dict = field(default_factory=dict, init=False, repr=False)  # its SVG, by panel
+
+
+line_through = partial(Mark, Shape.LINE)
+dashes_through = partial(Mark, Shape.DASHES)
+dots_at = partial(Mark, Shape.DOTS)
+stars_at = partial(Mark, Shape.STARS)
+area_inside = partial(Mark, Shape.AREA)
 
 
 @dataclass
@@ -105,7 +113,7 @@ def key(name: str, shape: Shape = Shape.LINE, colour: str = ORANGE, size: float 
 
 def dashed(points: Any = (), name: str = "") -> Mark:
     """A thin line to compare with, such as where a fit began."""
-    return Mark(Shape.DASHES, points, INK, 1.8, name)
+    return dashes_through(points, INK, 1.8, name)
 
 
 def in_the_key(panels: list[Panel]) -> dict[str, Mark]:

@@ -9,7 +9,7 @@ from ..descent import Array
 from ..training.inputs import Columns, paired
 from ..training.mse import MSE
 from .colours import CLASS_COLOURS, GREY
-from .drawing import Mark, Shape
+from .drawing import Mark, Shape, dots_at
 
 CLASS_SHAPES = [Shape.DOTS, Shape.SQUARES, Shape.DIAMONDS]
 
@@ -52,7 +52,7 @@ def data_dots(x: Array, y: Array, colour: str = GREY, most: int = 2000, **look: 
     """A large table is thinned, but keeps its extremes. `look` sets other fields of the mark."""
     rows = np.union1d(thin(len(x), most), [x.argmin(), x.argmax(), y.argmin(), y.argmax()])
     size, opacity = (7, 0.75) if len(x) < 100 else (6, 0.8) if len(x) < 500 else (4, 0.45)
-    dots = Mark(Shape.DOTS, np.column_stack([x, y])[rows], colour, size, opacity=opacity)
+    dots = dots_at(np.column_stack([x, y])[rows], colour, size, opacity=opacity)
     return replace(dots, **look)
 
 

@@ -1,4 +1,4 @@
-// Turn a JSON list of [TeX, is it on a line of its own?] into a list of HTML: node katex.mjs KATEX
+// Set the formulas in a JSON object of pages: node katex.mjs KATEX
 import { createRequire } from "node:module";
 import { json } from "node:stream/consumers";
 
@@ -15,6 +15,15 @@ function display(tex) {
   }
 }
 
-const formulas = await json(process.stdin);
-const html = formulas.map(([tex, alone]) => (alone ? display(tex) : render(tex, { throwOnError: false })));
-console.log(JSON.stringify(html));
+// As markdown-it's plugins write one. It is a div if it stands on a line of its own.
+const FORMULA = /<(span|div) class="math \w+"[^>]*>([^]*?)<\/\1>/g;
+const ESCAPED = { "&lt;": "<", "&gt;": ">", "&quot;": '"', "&amp;": "&" };
+
+function set(_, tag, escaped) {
+  const tex = escaped.replace(/<a .*<\/a>/, "").replace(/&\w+;/g, (name) => ESCAPED[name] ?? name);
+  return tag === "div" ? display(tex) : render(tex, { throwOnError: false });
+}
+
+const pages = await json(process.stdin);
+for (const name in pages) pages[name] = pages[name].replace(FORMULA, set);
+console.log(JSON.stringify(pages));

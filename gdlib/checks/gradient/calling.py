@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...models import Array
-from ...running.budget import limited
-from ...running.errors import fault_of
+from ...running import fault_of, limited
 from ...training.differentiation import on_arrays
 from ...training.guard import as_floats, require_function
 from ...training.packing import Packing, map_arrays, named_arrays

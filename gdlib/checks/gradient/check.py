@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...models import Array
-from ...running.budget import FAILURES
+from ...running import FAILURES
 from ...training.guard import guarded, probing
 from ...training.inputs import numbers
 from ...training.packing import Packing, map_arrays

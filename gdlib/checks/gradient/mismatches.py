@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...models import Array
-from ...running.errors import Fault
+from ...running import Fault
 from ...training.formatting import listing, number
 from ...training.packing import Packing
 from ..results import told_apart

@@ -15,9 +15,7 @@ from typing import Any
 import numpy as np
 
 from ... import autograd, models
-from ...running.budget import Budget
-from ...running.cells import codes_in, in_library, outside_names
-from ...running.printed import Printed
+from ...running import Budget, Printed, codes_in, in_library, outside_names
 from ...training.fitting import fit
 from ..results import is_vast
 from ..source import Program, own_names, parsed, rewritten

@@ -1,6 +1,6 @@
 """Put into words what the search found, claiming no more than is sure."""
 
-from ...running.errors import Fault
+from ...running import Fault
 from ..inputs import listed
 from ..results import shown
 from ..source import Program, end_of, loops_round

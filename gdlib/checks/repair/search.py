@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...running.budget import FAILURES, Endless
-from ...running.errors import Fault
+from ...running import FAILURES, Endless, Fault
 from ..attempt import Attempt
 from ..results import as_numbers
 from ..source import Line, Program, parsed, program_of, rewritten, unread_names

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...models import Array
-from ...running.budget import FAILURES
+from ...running import FAILURES
 from ..results import as_numbers
 from ..source import Program, name_of, names_in, parsed, program_of, rewritten
 from ..target import Target

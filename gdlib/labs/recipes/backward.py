@@ -7,9 +7,7 @@ import numpy as np
 
 from ...autograd import Tensor, add, divide, multiply, newest_first, power, subtract
 from ...pictures.diagrams import INPUT, WORKED_OUT, places, subscript
-from ...plots.axes import blank
-from ...plots.colours import GREY, ORANGE, PAPER
-from ...plots.drawing import Mark, Marks, Panel, Shape
+from ...plots import GREY, ORANGE, PAPER, Marks, Panel, blank, line_through
 from ...training.formatting import number
 from ...training.run import Run
 from ..controls import read_number, values_of, weight_slider, whole_slider
@@ -123,7 +121,7 @@ def backward_lab(formula: str, **values: float) -> Lab:
             bend = 0.23 if rows > 1 and not columns else 0  # round the boxes in between
             middle = ends.mean(axis=0) - [bend, 0]
             colour, size = (ORANGE, 5) if is_now else (GREY, 1.5)
-            marks.append(Mark(Shape.LINE, [ends[0], middle, ends[1]], colour, size))
+            marks.append(line_through([ends[0], middle, ends[1]], colour, size))
             marks.append(panel.label(f"× {shown(backward(1))}", middle, PAPER * is_now))
         for node in graph.nodes:
             title = graph.names[node] + (f" = {graph.sums[node]}" if node.links else "")

@@ -7,10 +7,7 @@ import numpy as np
 
 from ... import models
 from ...descent import Array
-from ...plots.colours import INK
-from ...plots.drawing import Marks, dashed, key
-from ...plots.geometry import across
-from ...plots.limits import thin
+from ...plots import INK, Marks, across, dashed, key, thin
 from ...training.formatting import listing
 from ...training.run import Run, costs_along
 from ...training.setup import Setup

@@ -5,12 +5,25 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ...descent import Array, Update
-from ...plots.axes import Axis, StepAxis
-from ...plots.colours import BLUE, GREY, INK
-from ...plots.cost_map import trail
-from ...plots.drawing import Mark, Marks, Note, Panel, Shape, dashed, key
-from ...plots.geometry import across
-from ...plots.limits import padded
+from ...plots import (
+    BLUE,
+    GREY,
+    INK,
+    Axis,
+    Marks,
+    Note,
+    Panel,
+    Shape,
+    StepAxis,
+    across,
+    dashed,
+    dots_at,
+    key,
+    line_through,
+    padded,
+    stars_at,
+    trail,
+)
 from ...training.run import Run
 from ..controls import Rate, run_length
 from ..cost_grid import CostGrid, costs_at
@@ -52,7 +65,7 @@ def curve_lab(
         points = np.column_stack([run.path, np.asarray(run.costs)])[: step + 1]
         points[-1] = x, y
         tangent = dashed(across(left, [steepness, -1, y - steepness * x]))
-        marks = [tangent, Mark(Shape.DOTS, points[0], INK, 11, rim=True), *trail(left, points)]
+        marks = [tangent, dots_at(points[0], INK, 11, rim=True), *trail(left, points)]
         return marks if left.holds([x, y]) else [*marks, Note("left the picture")]
 
     def numbers(run: Run, step: int) -> list[str]:
@@ -85,11 +98,11 @@ def curve_panel(xs: Array, ys: Array, valleys: list, at_start: Array) -> Panel:
     leaps = abs(np.diff(ys.clip(y.low, y.high), append=ys[-1])) >= y.high - y.low
     line = np.column_stack([xs, np.where(leaps, np.nan, ys)])
     fixed: Marks = [
-        Mark(Shape.LINE, line, GREY, 3),
+        line_through(line, GREY, 3),
         key("start", Shape.DOTS, INK, 10),
         key("steps"),
         dashed(name="tangent"),
     ]
     if valleys:
-        fixed.append(Mark(Shape.STARS, valleys, BLUE, 26, "minimum"))
+        fixed.append(stars_at(valleys, BLUE, 26, "minimum"))
     return Panel("the curve", x, y, fixed, width=1.5)

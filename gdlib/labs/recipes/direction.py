@@ -6,10 +6,23 @@ import numpy as np
 
 from ...descent import Array
 from ...pictures.cost_maps import line_cost, line_map
-from ...plots.axes import Labelled
-from ...plots.colours import GREY, INK, ORANGE, PURPLE
-from ...plots.drawing import Mark, Marks, Panel, Shape, key
-from ...plots.limits import around, window
+from ...plots import (
+    GREY,
+    INK,
+    ORANGE,
+    PURPLE,
+    Labelled,
+    Mark,
+    Marks,
+    Panel,
+    Shape,
+    around,
+    dashes_through,
+    dots_at,
+    key,
+    line_through,
+    window,
+)
 from ...training.formatting import listing, number
 from ...training.inputs import starting_weights
 from ...training.run import Run
@@ -46,16 +59,16 @@ def direction_lab(x: Any, y: Any, *, at: Any = (0, 0)) -> Lab:
 
     def arrow(point: Array, way: Array, colour: str) -> Mark:
         (a, b), size = way, width / 6 / np.hypot(*way)
-        return Mark(Shape.LINE, point + size * ARROW @ [[a, b], [-b, a]], colour, 3, rim=True)
+        return line_through(point + size * ARROW @ [[a, b], [-b, a]], colour, 3, rim=True)
 
     def paint_map(run: Run, step: int) -> Marks:
         point, bowl = run.weights, mse.bowl
         radii = np.sqrt(2 * (mse.cost(point) - mse.lowest) / bowl.curvatures)
-        marks: Marks = [Mark(Shape.DASHES, bowl.bottom + radii * WAYS @ bowl.directions, INK, 1.5)]
+        marks: Marks = [dashes_through(bowl.bottom + radii * WAYS @ bowl.directions, INK, 1.5)]
         if run.status == "converged":
             marks.append(arrow(point, mse.gradient(point), PURPLE))
         marks.append(arrow(point, WAYS[direction.value], ORANGE))
-        return [*marks, Mark(Shape.DOTS, point, INK, 9, rim=True)]
+        return [*marks, dots_at(point, INK, 9, rim=True)]
 
     def paint_changes(run: Run, step: int) -> Marks:
         """The curve is drawn only as far as the reader has turned, until the best is found."""
@@ -63,7 +76,7 @@ def direction_lab(x: Any, y: Any, *, at: Any = (0, 0)) -> Lab:
         curve = np.column_stack([DEGREES, change / abs(change).max()])
         low, high = (0, 360) if run.status == "converged" else sorted([uphill, direction.value])
         seen = curve[low : high + 1 : 3]
-        return [Mark(Shape.LINE, seen), Mark(Shape.DOTS, curve[direction.value], size=11, rim=True)]
+        return [line_through(seen), dots_at(curve[direction.value], size=11, rim=True)]
 
     def numbers(run: Run, step: int) -> list[str]:
         change = changes(run.weights)[direction.value]

@@ -7,10 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...descent import Array
-from ...plots.axes import blank
-from ...plots.colours import FAINT, ORANGE
-from ...plots.drawing import Mark, Marks, Panel
-from ...plots.pixels import boxes, pixels
+from ...plots import FAINT, ORANGE, Mark, Marks, Panel, blank, boxes, pixels
 from ...training.differentiation import on_arrays
 from ...training.run import Run
 from ..controls import Choice, Control

@@ -5,12 +5,21 @@ from typing import Any
 import numpy as np
 
 from ...pictures.cost_maps import line_cost
-from ...plots.axes import Axis, Labelled
-from ...plots.colours import BLUE, ORANGE
-from ...plots.drawing import Mark, Marks, Note, Panel, Shape, key
-from ...plots.geometry import sticks
-from ...plots.limits import thin, window
-from ...plots.pixels import boxes
+from ...plots import (
+    BLUE,
+    ORANGE,
+    Axis,
+    Labelled,
+    Marks,
+    Note,
+    Panel,
+    boxes,
+    key,
+    line_through,
+    sticks,
+    thin,
+    window,
+)
 from ...training.formatting import number, rounded
 from ...training.run import Run
 from ..controls import values_of, weight_slider
@@ -40,7 +49,7 @@ def hand_lab(x: Any, y: Any) -> Lab:
     def paint_line(run: Run, step: int) -> Marks:
         slope, intercept = run.weights
         ends = np.column_stack([xs, ys]), np.column_stack([xs, slope * xs + intercept])
-        return [Mark(Shape.LINE, sticks(*ends), BLUE, 1.3), *straight(line, [slope, -1, intercept])]
+        return [line_through(sticks(*ends), BLUE, 1.3), *straight(line, [slope, -1, intercept])]
 
     def paint_cost(run: Run, step: int) -> Marks:
         cost = float(mse.cost(run.weights))

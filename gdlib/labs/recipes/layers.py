@@ -8,12 +8,25 @@ import numpy as np
 
 from ...autograd import Tensor, cross_entropy
 from ...descent import Array, adam, plain
-from ...plots.axes import Labelled, LogAxis, blank
-from ...plots.colours import FAINT, GREEN, GREY, INK, PURPLE
-from ...plots.drawing import Mark, Marks, Panel, Shape, key
-from ...plots.geometry import sticks
-from ...plots.limits import grid
-from ...plots.pixels import boxes, pixels
+from ...plots import (
+    FAINT,
+    GREEN,
+    GREY,
+    INK,
+    PURPLE,
+    Labelled,
+    LogAxis,
+    Marks,
+    Panel,
+    Shape,
+    blank,
+    boxes,
+    grid,
+    key,
+    line_through,
+    pixels,
+    sticks,
+)
 from ...training import patterns
 from ...training.epochs import Training
 from ..controls import Choice, Rate, Slider
@@ -86,10 +99,10 @@ def units_panel(network: Network, X: Array, y: Array) -> Panel:
             for k in network.layers:
                 inputs, units = np.nonzero(sign * weights[f"W{k}"] > 0.2)
                 lines = sticks(middles[k - 1][inputs] + EDGE, middles[k][units] - EDGE)
-                links.append(Mark(Shape.LINE, lines, colour, 1, opacity=0.35))
+                links.append(line_through(lines, colour, 1, opacity=0.35))
         dead = np.flatnonzero(~outputs[:-2, TILE**2 :].any(axis=1))  # the last two are logits
         crosses = (corners[dead, None] + TILE * CROSS).reshape(-1, 2)
-        return [*links, paper, *shading, Mark(Shape.LINE, crosses, INK, 1.5)]
+        return [*links, paper, *shading, line_through(crosses, INK, 1.5)]
 
     layers = Labelled(
         "layer", height, 0, {down * (k + 0.5): name for k, name in enumerate(network.names)}

@@ -8,12 +8,24 @@ import numpy as np
 
 from ...descent import Array
 from ...models import with_ones
-from ...plots.axes import Axis
-from ...plots.colours import GREY
-from ...plots.cost_map import cost_map, path_on
-from ...plots.drawing import Mark, Marks, Note, Panel, Shape, dashed, key
-from ...plots.geometry import across
-from ...plots.limits import grid, padded, thin, window
+from ...plots import (
+    GREY,
+    Axis,
+    Marks,
+    Note,
+    Panel,
+    across,
+    cost_map,
+    dashed,
+    dashes_through,
+    dots_at,
+    grid,
+    key,
+    padded,
+    path_on,
+    thin,
+    window,
+)
 from ...training.guard import require_function
 from ...training.inputs import features_and_label, starting_weights
 from ...training.mse import MSE, Summary
@@ -171,14 +183,14 @@ class Side(Linear):
 def agreement_panel(X: Array, y: Array, label: str) -> Panel:
     """Predicted against actual: a perfect model would put every dot on the diagonal."""
     low, high = padded(y, 0.15)
-    diagonal = Mark(Shape.DASHES, [[low, low], [high, high]], GREY, 1.5)
+    diagonal = dashes_through([[low, low], [high, high]], GREY, 1.5)
     axes = Axis(f"actual {label}", low, high), Axis("predicted", low, high)
     panel = Panel("predictions", *axes, [diagonal])
 
     def paint(run: Run, step: int) -> Marks:
         points = np.column_stack([y, with_ones(X) @ run.path[step]])
         seen = points[panel.holds(points)]
-        dots = Mark(Shape.DOTS, seen, size=4.5, opacity=0.7)
+        dots = dots_at(seen, size=4.5, opacity=0.7)
         return [dots if len(seen) else Note("all off the picture", 0.5)]
 
     panel.paint = paint

@@ -5,11 +5,22 @@ from typing import Any
 import numpy as np
 
 from ...descent import Array, momentum, momentum_step
-from ...plots.axes import Axis
-from ...plots.colours import GREEN, GREY, INK, PINK
-from ...plots.cost_map import bands
-from ...plots.drawing import Mark, Marks, Panel, Shape, key
-from ...plots.geometry import region
+from ...plots import (
+    GREEN,
+    GREY,
+    INK,
+    PINK,
+    Axis,
+    Marks,
+    Panel,
+    Shape,
+    area_inside,
+    bands,
+    dots_at,
+    key,
+    region,
+    stars_at,
+)
 from ...training.formatting import number, rounded
 from ...training.mse import MSE
 from ...training.run import Run
@@ -48,7 +59,7 @@ def momentum_lab(X: Any, y: Any) -> Lab:
         return Run(path, costs, status, verdict)
 
     def paint(run: Run, step: int) -> Marks:
-        return [Mark(Shape.DOTS, [rate.value, beta.value], size=13, rim=True)]
+        return [dots_at([rate.value, beta.value], size=13, rim=True)]
 
     rates, betas = np.meshgrid(rate.notches, beta.notches)
     ends = rates[0, [0, -1]]
@@ -59,11 +70,11 @@ def momentum_lab(X: Any, y: Any) -> Lab:
     the_map.drags = rate, beta
     quickest = [rates.flat[steps.argmin()], betas.flat[steps.argmin()]]
     the_map.fixed += [
-        Mark(Shape.AREA, the_map.corners, GREY, 0, f"over {STEPS} steps", opacity=0.5),
+        area_inside(the_map.corners, GREY, 0, f"over {STEPS} steps", opacity=0.5),
         *bands(np.log(np.where(steps <= STEPS, steps + 1, np.nan)), [ends, (0, 0.99)]),
         key("more steps", Shape.SCALE),
-        Mark(Shape.AREA, region(the_map, (1, -limit, -limit)), PINK, 0, "diverges"),
-        Mark(Shape.STARS, quickest, INK, 22, "quickest"),
+        area_inside(region(the_map, (1, -limit, -limit)), PINK, 0, "diverges"),
+        stars_at(quickest, INK, 22, "quickest"),
         key("your run", Shape.DOTS, size=10),
     ]
     costs = cost_panel(STEPS, finish / FINISH, 2 * mse.cost(start))

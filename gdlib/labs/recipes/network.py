@@ -12,10 +12,23 @@ import numpy as np
 
 from ... import models
 from ...descent import Array, momentum
-from ...plots.axes import Axis
-from ...plots.colours import BLUE, GOLD, GREEN, GREY, PINK, PURPLE, SKY
-from ...plots.drawing import Mark, Marks, Note, Panel, Shape, dashed, key
-from ...plots.limits import one_feature
+from ...plots import (
+    BLUE,
+    GOLD,
+    GREEN,
+    GREY,
+    PINK,
+    PURPLE,
+    SKY,
+    Axis,
+    Marks,
+    Note,
+    Panel,
+    dashed,
+    key,
+    line_through,
+    one_feature,
+)
 from ...training.formatting import count, in_words, number
 from ...training.run import Run
 from ...training.setup import Setup
@@ -58,14 +71,14 @@ def network_lab(x: Any, y: Any, *, learning_rate: float = 0.1, steps: int = 300)
     def paint_curve(run: Run, step: int) -> Marks:
         now = curve(run.path[step])
         start = dashed(curve(run.path[0]))
-        marks: Marks = [start, Mark(Shape.LINE, now, size=4, rim=True, traced=True)]
+        marks: Marks = [start, line_through(now, size=4, rim=True, traced=True)]
         return marks if whole.holds(now).any() else [*marks, Note("the curve is off the picture")]
 
     def paint_shares(run: Run, step: int) -> Marks:
         a, c, m, _ = models.layers(run.path[step])
         lines = scale[1] * m[:, None] * np.tanh(np.outer(a, along) + c[:, None])
         pairs = zip(lines, UNITS, strict=False)
-        return [Mark(Shape.LINE, np.column_stack([xs, line]), colour) for line, colour in pairs]
+        return [line_through(np.column_stack([xs, line]), colour) for line, colour in pairs]
 
     def numbers(run: Run, step: int) -> list[str]:
         weights, ran_away = run.path[step], run.status == "diverged"

@@ -8,10 +8,19 @@ import numpy as np
 
 from ... import models
 from ...descent import Array
-from ...plots.axes import Axis, StepAxis
-from ...plots.colours import BLUE, INK
-from ...plots.drawing import Mark, Marks, Panel, Shape, key
-from ...plots.limits import data_dots, one_feature
+from ...plots import (
+    BLUE,
+    INK,
+    Axis,
+    Marks,
+    Panel,
+    Shape,
+    StepAxis,
+    data_dots,
+    key,
+    line_through,
+    one_feature,
+)
 from ...training.guard import guarded
 from ...training.inputs import whole_number
 from ...training.run import Run
@@ -137,7 +146,7 @@ def overfit_lab(
     def paint_curve(run: Any, step: int) -> Marks:
         model, along = run.model, np.linspace(*ends, 150)
         heights = model.mean + model.scale * (model.features(along) @ run.path[step])
-        line = Mark(Shape.LINE, np.column_stack([along, heights]), size=3.5, rim=True, traced=True)
+        line = line_through(np.column_stack([along, heights]), size=3.5, rim=True, traced=True)
         return [line, data_dots(model.x, model.y, INK, opacity=0.9)]
 
     behind = data_dots(held_out[0], held_out[1], BLUE, name="validation rows", size=4, opacity=0.3)

@@ -9,11 +9,7 @@ import numpy as np
 
 from ... import models
 from ...descent import Array, momentum
-from ...plots.axes import LogAxis
-from ...plots.colours import GREEN
-from ...plots.cost_map import cost_map, path_on
-from ...plots.drawing import Marks, Panel, dashed, key
-from ...plots.limits import grid, window
+from ...plots import GREEN, LogAxis, Marks, Panel, cost_map, dashed, grid, key, path_on, window
 from ...training.formatting import number
 from ...training.inputs import features_and_label, whole_number
 from ...training.mse import MSE, Summary

@@ -7,9 +7,7 @@ import numpy as np
 
 from ...autograd import Tensor, cross_entropy
 from ...descent import Array
-from ...plots.colours import INK
-from ...plots.drawing import Mark, Marks, Shape
-from ...plots.geometry import region
+from ...plots import INK, Marks, line_through, region
 from ...training.run import Run
 from ...training.setup import Setup
 from ..classes import Classes
@@ -48,7 +46,7 @@ def softmax_lab(
     def paint(run: Run, step: int) -> Marks:
         weights = run.path[step].T
         regions = [region(data.panel, *(weights[k] - weights[[k - 1, k - 2]])) for k in range(3)]
-        outlines = [Mark(Shape.LINE, points + points[:1], INK, 1.5) for points in regions]
+        outlines = [line_through(points + points[:1], INK, 1.5) for points in regions]
         return [*data.shading(weights), *outlines, *data.dots]
 
     def build() -> Scene:

@@ -8,9 +8,22 @@ from typing import Any
 import numpy as np
 
 from ...descent import Array, Update
-from ...plots.colours import FOREST, GOLD, INK, ORANGE, PINK, PURPLE
-from ...plots.cost_map import cost_map, path_on, start_of, trail
-from ...plots.drawing import Mark, Marks, Panel, key
+from ...plots import (
+    FOREST,
+    GOLD,
+    INK,
+    ORANGE,
+    PINK,
+    PURPLE,
+    Mark,
+    Marks,
+    Panel,
+    cost_map,
+    key,
+    path_on,
+    start_of,
+    trail,
+)
 from ...training.formatting import listing, number
 from ...training.run import Run
 from ..controls import Rate, run_length, values_of

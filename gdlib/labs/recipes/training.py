@@ -8,10 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ...plots.axes import Axis
-from ...plots.colours import BLUE, INK
-from ...plots.drawing import Mark, Marks, Panel, Shape
-from ...running.budget import Endless, limited
+from ...plots import BLUE, INK, Axis, Marks, Panel, dashes_through, line_through
+from ...running import Endless, limited
 from ...training.epochs import Training
 from ...training.examples import examples
 from ...training.guard import written
@@ -131,8 +129,8 @@ def loss_axis(run: Training, epoch: int) -> Axis:
 
 def loss_panel(epochs: int) -> Panel:
     keys: list = [
-        Mark(Shape.LINE, [], INK, 2, "training loss", traced=True),
-        Mark(Shape.DASHES, [], BLUE, 3, "validation loss"),
+        line_through([], INK, 2, "training loss", traced=True),
+        dashes_through([], BLUE, 3, "validation loss"),
     ]
 
     def paint(run: Training, epoch: int) -> Marks:

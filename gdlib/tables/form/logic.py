@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ...labs import Lab, lab
+from ...labs import Lab
+from ...labs.recipes.line import lab
 from ...pictures import residuals
 from ...training.formatting import count, number
 from ..bundled import data_path

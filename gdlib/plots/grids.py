@@ -8,14 +8,14 @@ import numpy as np
 from ..descent import Array
 from .axes import Labelled, blank
 from .colours import BLUE, FAINT, INK, ORANGE
-from .drawing import Mark, Marks, Panel, Shape
+from .drawing import Mark, Marks, Panel, area_inside
 
 
 def boxes(left: Any, right: Any, bottom: Any, top: Any, colour: str, opacity: float = 1) -> Mark:
     """Any number of rectangles, as one mark."""
     gap = np.nan
     corners = np.broadcast_arrays(left, bottom, right, bottom, right, top, left, top, gap, gap)
-    return Mark(Shape.AREA, np.stack(corners, -1).reshape(-1, 2), colour, 0, opacity=opacity)
+    return area_inside(np.stack(corners, -1).reshape(-1, 2), colour, 0, opacity=opacity)
 
 
 def pixels(shades: Array, colour: str = INK, levels: int = 8) -> Marks:

@@ -82,7 +82,7 @@ function show() {
   part("#earlier div").replaceChildren(
     ...earlier.flatMap((work) => [
       element("p", {}, `${work.name} `, element("button", { className: "button quiet", onclick: () => discard(work) }, "Discard")),
-      element("pre", { className: "highlight" }, work.text),
+      element("pre", {}, work.text),
     ]),
   );
 }

@@ -4,8 +4,8 @@ import { element } from "./work.js";
 const MOST = 4; // passages shown from each page
 
 const passages = (page) =>
-  [...page.querySelectorAll("main :is(h1, h2, h3, p, tr, .cell_input pre, section > div > .highlight pre)")].filter(
-    (passage) => !passage.closest("details, td, th, .lab, .editor, .cell_output, .live-output, .cell-note, .notice, .form, .drop-box"),
+  [...page.querySelectorAll("main :is(h1, h2, h3, p, tr, section li, .cell_input pre, section > pre)")].filter(
+    (passage) => !passage.closest("details, td, th, li > p, .lab, .editor, .cell_output, .live-output, .cell-note, .notice, .form, .drop-box"),
   );
 
 function textOf(passage) {
@@ -14,7 +14,6 @@ function textOf(passage) {
     const isStacked = formula.querySelector(".vlist"); // a fraction or a power would read wrongly in a line
     formula.replaceWith(isStacked ? "[formula]" : formula.querySelector(".katex-html").textContent);
   }
-  for (const link of copy.querySelectorAll(".headerlink")) link.remove();
   for (const cell of copy.querySelectorAll("td:not(:last-child)")) cell.append(" · ");
   return copy.textContent.replace(/\s+/g, " ").trim();
 }

@@ -7,7 +7,18 @@ import numpy as np
 from ..descent import Array
 from .axes import Axis
 from .colours import COST_SCALE, GREY, INK, ORANGE
-from .drawing import Mark, Marks, Note, Panel, Shape, key
+from .drawing import (
+    Mark,
+    Marks,
+    Note,
+    Panel,
+    Shape,
+    area_inside,
+    dots_at,
+    key,
+    line_through,
+    stars_at,
+)
 from .geometry import contour
 
 
@@ -26,7 +37,7 @@ def bands(costs: Array, limits: Any) -> list[Mark]:
     """An area for each shade of a grid of costs, the highest first."""
     places = shades(costs)
     areas = enumerate(COST_SCALE, 1)
-    return [Mark(Shape.AREA, contour(places, k, limits), colour, 0.7) for k, colour in areas][::-1]
+    return [area_inside(contour(places, k, limits), colour, 0.7) for k, colour in areas][::-1]
 
 
 def cost_map(names: Any, limits: Any, costs: Array, stars: Any, title: str = "cost map") -> Panel:
@@ -34,13 +45,13 @@ def cost_map(names: Any, limits: Any, costs: Array, stars: Any, title: str = "co
     x, y = Axis(names[0], *limits[0]), Axis(names[1], *limits[1])
     panel = Panel(title, x, y, is_map=True)
     if np.isnan(costs).any():
-        panel.fixed.append(Mark(Shape.AREA, panel.corners, GREY, 0, "no cost here", opacity=0.5))
+        panel.fixed.append(area_inside(panel.corners, GREY, 0, "no cost here", opacity=0.5))
     if not np.isnan(costs).all():
         panel.fixed += [*bands(costs, limits), key("cost, low to high", Shape.SCALE)]
     if panel.holds([0, 0]):
         panel.fixed.append(Mark(Shape.SQUARES, [0, 0], GREY, 6, "origin", rim=True))
     if len(stars):
-        panel.fixed.append(Mark(Shape.STARS, stars, INK, 27, "minimum"))
+        panel.fixed.append(stars_at(stars, INK, 27, "minimum"))
     return panel
 
 
@@ -50,9 +61,9 @@ def trail(
     """A path with a dot for each step, while there is room, and a large one where it is now."""
     strides = abs(np.diff(panel.place(points[:150]), axis=0)).max(axis=1)
     return [
-        Mark(Shape.LINE, points, colour, 2 * size, rim=rim, traced=True),
-        Mark(Shape.DOTS, points[1:150][strides > 0.015][:60], colour, 3 + 2 * size),
-        Mark(Shape.DOTS, points[-1], colour, 9.5 * size**0.7, rim=True),
+        line_through(points, colour, 2 * size, rim=rim, traced=True),
+        dots_at(points[1:150][strides > 0.015][:60], colour, 3 + 2 * size),
+        dots_at(points[-1], colour, 9.5 * size**0.7, rim=True),
     ]
 
 
@@ -62,7 +73,7 @@ def start_of(panel: Panel, path: Array, remarks: list[str]) -> Marks:
     is_below = up > 0.88 or later > up > 0.12  # the side that the path does not take
     name = Note("start", up + (-0.07 if is_below else 0.07), np.clip(across, 0.08, 0.92))
     remark = Note("\n".join(remarks), height=int(up < 0.5))
-    return [Mark(Shape.DOTS, path[0], INK, 11, rim=True), name, remark]
+    return [dots_at(path[0], INK, 11, rim=True), name, remark]
 
 
 def path_on(panel: Panel, whole: Array, step: int) -> Marks:

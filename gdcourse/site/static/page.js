@@ -1,5 +1,6 @@
 // What every page does: light and dark, the drawers, progress, and keys for whatever scrolls.
 import { isRight, load, onChange } from "./store.js";
+import { coloured } from "./typing.js";
 import { manageWork } from "./work.js";
 
 const root = document.documentElement;
@@ -18,6 +19,11 @@ themeButton.onclick = () => {
 for (const button of all("[data-opens]")) button.onclick = () => document.getElementById(button.dataset.opens).showModal();
 for (const drawer of all(".drawer")) drawer.onclick = ({ target }) => (target === drawer || target.closest("a")) && drawer.close();
 document.querySelector("#trouble").onclick = ({ currentTarget }) => currentTarget.replaceChildren();
+
+for (const code of all(".language-python")) {
+  code.replaceChildren(...coloured(code.textContent));
+  code.normalize();
+}
 
 function showProgress() {
   for (const item of all("[data-exercises]")) {

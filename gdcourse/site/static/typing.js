@@ -1,13 +1,13 @@
 // A plain text area made fit for Python: indentation, and colours on a copy that lies behind it.
 
 const INDENT = "    ";
-const KEYWORDS = "and|as|break|class|continue|def|elif|else|for|from|if|import|in|is|lambda|not|or|pass|return|while|with|yield|True|False|None";
+const KEYWORDS = "and|as|break|class|continue|def|elif|else|for|from|if|import|in|is|lambda|not|or|pass|raise|return|try|except|while|with|yield|True|False|None";
 const TOKENS = new RegExp(
-  String.raw`(?<c1>#.*)|(?<s2>"[^"\n]*"|'[^'\n]*')|\b(?<k>${KEYWORDS})\b|\b(?<mi>\d[\d_.e]*)|(?<=def )(?<nf>\w+)|\w+|[^]`,
+  String.raw`(?<comment>#.*)|(?<string>"""[^]*?"""|"[^"\n]*"|'[^'\n]*')|\b(?<keyword>${KEYWORDS})\b|\b(?<number>\d[\d_.e]*)|(?<=def |class )(?<defined>\w+)|\w+|[^]`,
   "g",
 );
 
-// The groups above are named after Pygments's classes, so that all code looks alike.
+// Each group above is a class in code.css.
 export function coloured(code) {
   return [...code.matchAll(TOKENS)].map(({ 0: text, groups }) => {
     const className = Object.keys(groups).find((name) => groups[name]);
