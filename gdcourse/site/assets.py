@@ -33,8 +33,6 @@ def assets() -> Files:
     return copied | {
         "_python/gdlib.zip": zipped(code_and_data()),
         "_static/labs.css": (CSS + FORM_CSS).encode(),
-        "licences.txt": "\n".join(
-            [INSTALLED.read_text("licenses/LICENSE") or "", *others]
-        ).encode(),
+        "licences.txt": "\n".join(notices).encode(),
         ".nojekyll": b"",  # or GitHub Pages hides the folders that begin with _
     }
