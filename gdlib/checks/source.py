@@ -61,7 +61,7 @@ def parsed(text: str) -> Any:
     try:
         return ast.parse(text.replace("elif ", "if   ") + " pass" * text.endswith(":")).body[0]
     except SyntaxError:  # else, try and the like cannot stand alone
-        return ast.Pass()
+        return ast.Pass(col_offset=0, end_col_offset=len(text))
 
 
 def rewritten(text: str, tree: ast.AST) -> str:

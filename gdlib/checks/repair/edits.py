@@ -1,25 +1,24 @@
 """Every common edit of a program, in the order in which to try them."""
 
-import ast
 import re
 from collections import defaultdict
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..source import Line, Program, loops_round, own_names, parsed, unread_names
-from .additions import additions
+from . import rules
 from .brackets import bracket_moves
-from .changes import changes
 from .kinds import ADDITIONS, RANKS, Kind
-from .site import Site, Splice, Vocabulary
-from .statements import moves, stores
+from .moves import moves
+from .rewriting import Vocabulary, retypings, rewritings, tables_for
+from .site import Site, Splice
 
 LONGEST = 200  # characters in a line that is worth editing
-FUNCTION = r"(?<![\w.])((?:np\.)?\w+)\("  # such as np.sqrt
-ATTRIBUTE = r"(?<!np)\.([A-Za-z]\w*(?:\(\))?)(?![\w(])"  # such as .T or .relu()
+# The functions, methods and attributes in code, such as np.sqrt, relu and value.
+CALLED = r"(?<![\w.])((?:np\.)?\w+)\(", r"\.(\w+)\(\)", r"(?<!np)\.([a-z]\w*)(?![\w(])"
 
 
 class Edit(NamedTuple):
@@ -43,18 +42,20 @@ def vocabulary_of(program: Program, right: Program, case: tuple) -> Vocabulary:
     arrays = [name for name in given if isinstance(given[name], list | np.ndarray)]
     counters = [name for line in program if line.opens("for") for name in line.sets]
     rows = [name for name in arrays if getattr(given[name], "dtype", None) == "int"]
-    nodes: list[Any] = [node for line in right + program for node in ast.walk(parsed(line.text))]
     text = " ".join(line.text for line in right[1:])
-    constants = [node.value for node in nodes if isinstance(node, ast.Constant)]
-    lists: Any = (
+    functions, methods, attributes = (re.findall(pattern, text) for pattern in CALLED)
+    means = [f"{array}.mean()" for array in arrays if "mean" in methods]
+    both = " ".join(line.text for line in right + program)
+    lists = (
         own_names(program),
-        unread_names(program),
+        unread_names(program) + means,
         arrays,
         [name for name in counters + rows if name != "_"],
-        [name for name in given if callable(given[name])] + re.findall(FUNCTION, text),
-        [number for number in constants if type(number) in (int, float)],
-        [key for key in constants if type(key) is str],
-        re.findall(ATTRIBUTE, text),
+        [name for name in given if callable(given[name])] + functions,
+        methods,
+        attributes,
+        [n for n in re.findall(r"\b\d[\d.]*(?:e-?\d+)?", both) if n not in "01"],
+        re.findall(r"'\w+'", both),
     )
     return Vocabulary(*(tuple(dict.fromkeys(words)) for words in lists))
 
@@ -104,12 +105,14 @@ def position(numbered: tuple[int, Splice]) -> tuple[int, int]:
 @lru_cache(256)
 def splices_of(line: Line, words: Vocabulary, in_loop: bool, is_sound: bool) -> dict[Splice, str]:
     """Each with the form of the place that it is in."""
-    statement = Site(parsed(line.text), (), line.text, words)
-    found = dict.fromkeys(stores(statement, line.quote, in_loop), str(in_loop))
+    statement = Site(parsed(line.text), (), line.text)
+    stores = rules.STORES + rules.STORES_IN_A_LOOP * in_loop
+    found = dict.fromkeys(rewritings(statement, stores, words), str(in_loop))
     if not is_sound:
-        found |= dict.fromkeys(bracket_moves(statement), "")
+        found |= dict.fromkeys([*bracket_moves(statement), *retypings(statement)], "")
         for site in statement.inside():
             is_left = site.node is getattr(site.parents[0], "left", None)
             place = str([in_loop, is_left, *map(type, site.parents)])
-            found |= dict.fromkeys([*changes(site), *additions(site)], place)
+            for table in tables_for(site, words):
+                found |= dict.fromkeys(rewritings(site, table, words), place)
     return found

@@ -30,7 +30,7 @@ class Kind(Enum):
     DDOF = "Does {part} divide by n or n - 1? Its `ddof` decides, and all of yours must agree."
     AXIS = "{part} works along the wrong axis. `axis=0` is down each column, and 1 along each row."
     RANGE = "{part} counts through the wrong numbers. Check where they start, step and stop."
-    SIGN = "The sign in {part} is wrong."
+    SIGN = "A sign in {part} is wrong."
     WRONG_WAY_ROUND = "The two sides of {part} are the wrong way round."
     ADDS_OR_TAKES = "Check its sign: should it add, or take away?"
     ENTRIES_FOR_PLACES = "The loop goes through the entries of {part}, not through their places."
@@ -54,8 +54,8 @@ class Kind(Enum):
     PLACE_FOR_ENTRY = "{part} is a place in a list, not the value at that place."
     WRONG_NAME = "Do you need {part} there, or `{new}`?"
     ORDER = "It comes at the wrong moment. Check its order with the lines round it."
-    OPERATOR = "{part} has the wrong operator."
-    FIRST_BEST = "It starts at {part}. Start at a value that any real one will beat."
+    OPERATOR = "`{new}` is the wrong operator in {part}."
+    FIRST_BEST = "{part} must start at a value that any real one will beat."
     NUMBER = "{part} is not the right number there."
     NO_FIRST_ENTRY = "The list begins empty, so its first entry is never put in."
     # From here on, an edit puts something in. That can also make up for a slip made elsewhere.
@@ -79,6 +79,8 @@ class Kind(Enum):
 
 RANKS = {kind: rank for rank, kind in enumerate(Kind)}
 ADDITIONS = list(Kind)[RANKS[Kind.NO_MINUS] :]
+# Such a slip in an index, a power or a range is named after that.
+ABOUT_A_VALUE = Kind.WRONG_NAME, Kind.NUMBER, Kind.OFF_BY_ONE, Kind.EXTRA_PART
 # A sign or a factor can be put right anywhere on its way to the result.
 SIGNS = Kind.WRONG_WAY_ROUND, Kind.SIGN, Kind.ADDS_OR_TAKES, Kind.NO_MINUS
 FACTORS = Kind.NO_CONSTANT, Kind.NOT_AVERAGED

@@ -1,6 +1,5 @@
-"""Edits of how a line stores its result, and of where the line stands."""
+"""Edits of where a line stands, and those that add a line."""
 
-import ast
 from collections.abc import Iterator
 
 from ..source import (
@@ -9,34 +8,11 @@ from ..source import (
     enclosing,
     end_of,
     loops_round,
-    name_of,
-    names_in,
     own_names,
 )
 from .kinds import Kind
-from .site import Site, Splice
 
 Move = tuple[Program, Kind, str]  # the program after it, the slip, and a name to mention
-
-
-def stores(site: Site, typed: str, in_loop: bool) -> Iterator[Splice]:
-    match site.node:
-        case ast.Assign([target], value):
-            name, amount = site.text(target), site.text(value)
-            kind = Kind.FORGETS if in_loop and name.isidentifier() else Kind.REPLACES
-            kind = Kind.EQUALS_MINUS if "=-" in typed else kind
-            for sign in "+-*":
-                yield site.becomes(f"{name} = {name} {sign} ({amount})", kind, target)
-        case ast.AugAssign(target, value=value):
-            name, amount = site.text(target), site.text(value)
-            old = site.line[len(name) :].split()[0]
-            yield site.becomes(f"{name} = {name} {old[:-1]} ({amount})", Kind.IN_PLACE, target)
-            yield site.retyped(target, old, "-=" if old == "+=" else "+=", Kind.ADDS_OR_TAKES)
-        case ast.Expr(ast.Compare(left, [ast.Eq()])):
-            yield site.retyped(left, "==", "=", Kind.DOUBLE_EQUALS)
-        case ast.Expr(value) if name_of(value) != "append":
-            for name in names_in(value):
-                yield site.becomes(f"{name} = {site.text()}", Kind.NOT_STORED)
 
 
 def moves(program: Program, at: int) -> Iterator[Move]:
