@@ -54,25 +54,25 @@ class Case:
     def __str__(self):
         return f"{self.name}: {self.rule}, {self.rate}, {self.steps} steps: {self.run.verdict}"
 
-    def walk(self, rate=None, steps=None, start=None):
-        start = self.problem.start if start is None else start
+    def walk(self, rate=None, steps=None):
+        start = self.problem.start
         return textbook(self.problem, self.rule, rate or self.rate, steps or self.steps, start)
 
-    def end_after(self, steps, rate=None, start=None):
+    def end_after(self, steps, rate=None):
         """Where it is after so many steps, which for a quadratic may be very many."""
         if steps <= LONGEST or not self.problem.limit or self.rule != "plain":
-            return self.walk(rate, steps, start)[-1]
+            return self.walk(rate, steps)[-1]
         best, gradient = self.problem.minimum(self.end), self.problem.gradient
         eye = np.eye(len(best), dtype=np.longdouble)
         hessian = np.array([(gradient(1e9 * e) - gradient(0 * e)) / 1e9 for e in eye])
         power = np.linalg.matrix_power(eye - (rate or self.rate) * hessian, steps)
         return best + power @ (self.problem.start - best)
 
-    def misses(self, weights, start=None):
+    def misses(self, weights):
         """The distance to the nearest minimum, in multiples of the documented tolerance."""
         if self.problem.minimum is None:
             return np.inf
-        best, start = self.problem.minimum(weights), self.problem.start if start is None else start
+        best, start = self.problem.minimum(weights), self.problem.start
         near = 1e-6 * max(np.abs(best).max(), 0.01 * min(np.abs(start).max(), 1))
         return np.abs(weights - best).max() / near
 
@@ -109,14 +109,11 @@ class Case:
         return false + ["too long"] * (len(verdict) > 220 or "`" in verdict)
 
     def advised(self):
-        """The rate, steps and start that the advice asks for."""
+        """The rate and steps that the advice asks for."""
         advice = self.run.advice
         rate = re.search(rf"(?:such as|rate of|Try) ({NUMBER})", advice)
         steps = re.search(r"steps=(\d+)", advice)
-        start = self.problem.start
-        if place := re.search(r"Start at \[(.*?)\]", advice):
-            start = np.array(place[1].split(","), float)
-        return value(rate[1]) if rate else self.rate, int(steps[1]) if steps else self.steps, start
+        return value(rate[1]) if rate else self.rate, int(steps[1]) if steps else self.steps
 
 
 def diverged(case):
@@ -222,13 +219,13 @@ def no_rate_arrives(case, steps):
 
 
 def advice_arrives(case):
-    rate, steps, start = case.advised()
-    return case.misses(case.end_after(steps, rate, start), start) <= 1.01
+    rate, steps = case.advised()
+    return case.misses(case.end_after(steps, rate)) <= 1.01
 
 
 def advice_stays(case):
-    rate, steps, start = case.advised()
-    path = case.walk(rate, steps, start)
+    rate, steps = case.advised()
+    path = case.walk(rate, steps)
     first, last = case.problem.cost(path[0]), case.problem.cost(path[-1])
     return len(path) > steps and last - first < 1000 * abs(first)
 

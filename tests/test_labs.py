@@ -1,6 +1,5 @@
 """Set the controls, and look at what is drawn."""
 
-import json
 import subprocess
 import sys
 from base64 import b64decode
@@ -96,10 +95,6 @@ for make in gdlib.lab, gdlib.hand_lab, gdlib.race_lab, gdlib.network_lab, gdlib.
     assert "<path" in make(x, y).html()
 """
     subprocess.run([sys.executable, "-c", script], check=True)
-
-
-def test_controls_are_plain_data():
-    json.dumps([control.data() for control in LABS["line"]().controls.values()])
 
 
 @pytest.mark.parametrize(

@@ -10,37 +10,34 @@ from gdlib.labs.controls import Choice
 
 
 @pytest.mark.parametrize("name", ["line", "loop", "rules", "race", "network", "overfit"])
-def test_slices_grow_into_the_same_run(name, monkeypatch):
-    monkeypatch.setattr(frame, "SLICE", 0)
+def test_slices_grow_into_the_same_run(name):
     lab, whole, steps = LABS[name](), LABS[name](), []
     for some in lab, whole:
         some.set("run length", 50)
-    while (last := lab.next_frame(dragging=True)).unfinished:
+    while (last := lab.frame(dragging=True, seconds=0)).unfinished:
         assert "Running" in last.verdict and "<path" in last.marks[0]
         steps.append(len(lab.so_far.path))
     assert steps == sorted(steps) and len(set(steps)) > 2
     assert last == whole.frame(dragging=True)
 
 
-def test_a_move_drops_the_old_run_at_once(monkeypatch):
-    monkeypatch.setattr(frame, "SLICE", 0)
+def test_a_move_drops_the_old_run_at_once():
     calls = []
     lab = surface(gradient=lambda w: calls.append(1) or 2 * w, steps=10_000)
     calls.clear()
     for rate in 0.1, 0.2, 0.3:
         lab.set("learning rate", rate)
-        assert lab.next_frame().unfinished and lab.next_frame().unfinished
+        assert lab.frame(seconds=0).unfinished and lab.frame(seconds=0).unfinished
     assert len(calls) < 10
 
 
 def test_the_last_verdict_stays_for_a_blink_and_no_longer(monkeypatch):
-    monkeypatch.setattr(frame, "SLICE", 0)
     lab = LABS["line"]()
     for blink, stays in (1000, True), (0, False):
         monkeypatch.setattr(frame, "BLINK", blink)
         before = lab.frame(dragging=True).verdict
         lab.set("starting slope", 2 + stays)
-        assert lab.next_frame().verdict == (before if stays else "<b>Running.</b>")
+        assert lab.frame(seconds=0).verdict == (before if stays else "<b>Running.</b>")
 
 
 def test_an_interrupted_run_can_be_asked_for_again():

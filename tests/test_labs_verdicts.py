@@ -160,9 +160,6 @@ def test_no_verdict_is_false_at_the_ends_of_the_sliders(name):
 
 
 def follow(lab, advice):
-    if start := re.search(r"Start at \[?([^\]:]*?)\]?(:|, with| and)", advice):
-        for slider, value in zip(lab.scene.starts, start[1].split(", "), strict=True):
-            lab.set(slider.name, value)
     for pattern, name in ADVICE.items():
         if found := re.search(pattern, advice):
             lab.set(name, found[1])

@@ -197,7 +197,7 @@ def test_an_update_that_climbs_or_fails_is_named():
 
 def test_a_run_along_a_ridge_is_stuck_on_the_pass():
     run = descend(lambda w: [2 * w[0], 4 * w[1] ** 3 - 4 * w[1]], [1.5, 0], learning_rate=0.01)
-    assert run.verdict.startswith("Stuck at a saddle point") and "Start at" in run.advice
+    assert run.verdict.startswith("Stuck at a saddle point")
 
 
 def test_a_network_with_saturated_units_is_stuck():

@@ -22,16 +22,13 @@ class Edition:
     files: Files
 
 
-def edition_of(
-    lesson: Path, solutions: bool, way: str | None, only: list[str] | None, as_saved: bool = False
-) -> Edition:
+def edition_of(lesson: Path, solutions: bool, way: str | None, only: list[str] | None) -> Edition:
     notebook = read(lesson)
     notebook = with_cells(notebook, notebook["cells"])
     if not solutions:
         notebook = without_solutions(notebook, lesson.name)
-    if not as_saved:
-        cells = list(map(public_cell, notebook["cells"]))
-        notebook = public(notebook, "nbformat", "nbformat_minor") | {"cells": cells}
+    cells = list(map(public_cell, notebook["cells"]))
+    notebook = public(notebook, "nbformat", "nbformat_minor") | {"cells": cells}
     files = companions(notebook["cells"], lesson.parent)
     digests = {name: digest(content) for name, content in files.items()}
     stamp = Stamp(lesson.name, solutions, way, only, fingerprints(notebook), digests)

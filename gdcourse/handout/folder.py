@@ -98,8 +98,8 @@ class Folder:
     def edition(self, lesson: Path, solutions: bool, only: list[str] | None = None) -> Edition:
         """Its stamp has a relative path, so that the teacher's home folder does not go with it."""
         source = lesson.parent
-        if source == LESSONS:  # a reader's own copy of the course keeps its stills
-            return edition_of(lesson, solutions, None, only, as_saved=solutions)
+        if source == LESSONS:
+            return edition_of(lesson, solutions, None, only)
         if source.anchor == self.path.anchor:  # else it is on another of Windows' drives
             source = Path(os.path.relpath(source, self.path))
         return edition_of(lesson, solutions, source.as_posix(), only)

@@ -3,17 +3,15 @@
 Cutting and pasting give a cell a new id, so its text and its exercise count too.
 """
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from ..notebook.reading import Cell, Notebook, id_of, tags
+from ..notebook.reading import CHECKED, Cell, Notebook, id_of, tags
 from ..notebook.scope import Placed, Scope
 from ..notebook.statements import statements
 from .stamp import Stamp, fingerprint, fingerprints, text_fingerprint
 
-CHECK = re.compile(r"""^[^#\n]*?\bcheck\(\s*["']?([\w.-]+)""", re.MULTILINE)
 GONE = "no lesson has this id"
 
 
@@ -46,7 +44,7 @@ def code_of(cell: Cell) -> str:
 
 def exercise_in(cell: Cell) -> str | None:
     """What it checks: one of the course's exercises, or a teacher's variable."""
-    found = CHECK.search(code_of(cell))
+    found = CHECKED.search(code_of(cell))
     return found[1] if found else None
 
 

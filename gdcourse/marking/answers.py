@@ -4,9 +4,10 @@ import ast
 from collections.abc import Iterable
 from itertools import groupby
 
+from ..notebook.reading import CHECKED
 from ..notebook.scope import Placed, Scope, walk_back
 from ..notebook.statements import statements
-from .site_lessons import CHECKED, Lesson
+from .site_lessons import Lesson
 from .uploads import CodeCells
 
 

@@ -1,17 +1,13 @@
 """The lessons of the site that the page belongs to, and which of them a notebook is a copy of."""
 
 import json
-import re
 from functools import cached_property
 from pathlib import Path
 
-from ..notebook.reading import parse_notebook
+from ..notebook.reading import CHECKED, parse_notebook
 from ..site.script import Script
 from .uploads import CodeCells, code_cells
 
-# How a check line names its exercise: by a string, or by a teacher's variable. It is a pattern,
-# because the line may be in a cell that Python cannot read.
-CHECKED = re.compile(r"""^(?!def )[^#\n]*?\bcheck\((?:.*\bname *=)?\s*["']?([\w.-]+)""", re.M)
 FEWEST_SIGNS = 3  # any notebook may share a line or two with a lesson
 
 

@@ -10,6 +10,9 @@ Cell = dict[str, Any]
 
 DEEPEST = 100  # in a browser, deeper JSON can overflow the stack, and that ends Python
 ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^][{}"]+', re.DOTALL)
+# How a check line names its exercise: by a string, or by a teacher's variable. It is a pattern,
+# because the line may be in a cell that Python cannot read.
+CHECKED = re.compile(r"""^(?!def )[^#\n]*?\bcheck\((?:.*\bname *=)?\s*["']?([\w.-]+)""", re.M)
 
 
 def parse_json(text: str) -> Any:

@@ -20,13 +20,13 @@ from ..notebook.lessons import Refusal
 from ..notebook.reading import Notebook
 from ..notebook.statements import statements
 from ..notebook.text import cells_for_the_site
+from .script import IN_A_BROWSER
 
 COURSE = PACKAGE.with_name("gdcourse")
 OURS = [PACKAGE, COURSE, HOME / "docs" / "teaching.md"]
 INSTALLED = re.compile(r"/(site-packages|dist-packages|__pycache__|[^/]*\.(egg|dist)-info)/")
 # Where libraries keep their settings, caches and fonts.
 SYSTEM = re.compile(r"^/(usr|etc|proc|sys|System|Library)/|/\.|/(Fonts|Caches|Windows|AppData)/")
-IN_A_BROWSER = {"gdlib", "numpy", *sys.stdlib_module_names}
 
 opened: dict[str, bool] = {}  # by the running lesson: a path -> did it make the file itself?
 

@@ -9,6 +9,7 @@ from typing import Any
 from gdlib.checks.feedback import Feedback, State
 from gdlib.labs import Lab
 from gdlib.labs.scene import Frame
+from gdlib.labs.slices import SLICE
 from gdlib.plots import Picture
 from gdlib.running import FAILURES, Printed, execute, explain
 
@@ -18,6 +19,7 @@ from .replay import Replay, Texts
 from .script import Script
 
 MOST_LINES = 40  # shown from the start of what a cell prints, and as many from its end
+ON_A_PAGE = "kind", "name", "text", "options", "notch", "last_notch", "pace"  # of a control
 
 
 class Worker:
@@ -85,12 +87,15 @@ class Worker:
             for control, text in settings if is_new else []:  # it may lack the old lab's controls
                 refusal_of({"name": control, "text": text}, lab)
             refusals = [refusal_of(change, lab) for change in changes]
-            return view(lab, lab.next_frame(dragging)) | {"refusals": refusals, "uses": uses}
+            return view(lab, lab.frame(dragging, SLICE)) | {"refusals": refusals, "uses": uses}
 
 
 def view(lab: Lab, frame: Frame) -> dict[str, Any]:
     """All that a page shows of a lab. The build uses it too."""
-    controls = [control.data() for control in lab.controls.values()]
+    controls = [
+        {key: getattr(control, key) for key in ON_A_PAGE if hasattr(control, key)}
+        for control in lab.controls.values()
+    ]
     state = {"controls": controls, "step": lab.step.name, "settings": list(lab.settings.items())}
     return vars(frame) | state
 
@@ -107,8 +112,8 @@ def refusal_of(change: dict[str, Any], lab: Lab) -> str:
             case {"name": name, "text": text}:
                 lab.set(name, text)
             case {"name": name, "notch": notch} if name in controls:
-                notches = controls[name].notches  # the page may be a frame behind on their number
-                lab.set(name, notches[min(notch, len(notches) - 1)])
+                slider = controls[name]  # the page may be a frame behind on its number of notches
+                lab.set(name, slider.notches[min(notch, slider.last_notch)])
     except ValueError as error:
         return str(error)
     return ""

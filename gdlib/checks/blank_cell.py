@@ -50,7 +50,7 @@ def statements_in(cell: str) -> list[ast.stmt]:
 
 
 def names_set(statement: ast.stmt) -> list[str]:
-    """The names that a statement sets or changes: `a = `, `a[0] = `, `a.append(...)` or `def a`."""
+    """What it sets or may change: the a of `a = `, `a[0] = `, `a.pop()`, `step(a)` or `def a`."""
     if isinstance(statement, ast.FunctionDef | ast.ClassDef):
         return [statement.name]
     names = []
@@ -64,6 +64,8 @@ def names_set(statement: ast.stmt) -> list[str]:
                 | ast.Expr(ast.Call(ast.Attribute(value=ast.Name() as whole)))
             ) if ast.unparse(whole) not in ("gdlib", "np"):
                 names += names_in(whole)[:1]
+            case ast.Expr(ast.Call(ast.Name(called), inputs)) if called != "print":
+                names += [each.id for each in inputs if isinstance(each, ast.Name)]
     return names
 
 

@@ -118,7 +118,8 @@ def diagnose_results(attempt: Attempt, k: int) -> Feedback:
         return wrong(rule.name if rule else fault.slip, fault.words, fault.line, opening)
     if rule:
         example = f"{inputs_in_words(attempt, k)}, yours is {shown(attempt.results[k])}."
-        return wrong(slip, f"{opening} {example}", attempt.only_line)
+        words = f"{opening} {example}" if len(example) < 300 else opening
+        return wrong(slip, words, attempt.only_line)
     example = f"{opening} {failing_case(attempt, k)}\n{search.first_wrong_value(k)}"
     return Feedback(State.WRONG, example.strip(), slip, attempt.only_line)
 

@@ -45,7 +45,7 @@ PHRASES = {
     "typed a fixed number in place of an input": "fixed-number input-replaced fixed-nudge",
     "never used one of the inputs": "unused-input",
     "did the steps in the wrong order": (
-        "order square-too-late root-too-early abs-too-late abs-too-early"
+        "order out-of-order square-too-late root-too-early abs-too-late abs-too-early"
     ),
     "used the wrong function": "wrong-function no-such-method",
     "used the wrong operator": "operator",

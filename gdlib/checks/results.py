@@ -89,12 +89,6 @@ def shown(value: Any, digits: int = 4) -> str:
     return f"a {type(value).__name__}"
 
 
-def told_apart(got: Any, wanted: Any) -> tuple[str, str]:
-    """Two results, with enough digits to differ."""
-    digits = next((n for n in range(4, 16) if shown(got, n) != shown(wanted, n)), 4)
-    return shown(got, digits), shown(wanted, digits)
-
-
 def form_of(numbers: Array) -> str:
     if numbers.ndim == 0:
         return "one number"

@@ -3,10 +3,11 @@
 from itertools import product
 
 from ..running import Fault
+from ..training.formatting import told_apart
 from .attempt import Attempt
 from .exercise import call
 from .inputs import listed, names_of_inputs, needed_but_unused
-from .results import as_numbers, form_of, parts_of, shown, told_apart
+from .results import as_numbers, form_of, parts_of, shown
 
 # Each is a factor, a power of the number of rows, the slip's name, and its words.
 SIZES = [
@@ -60,7 +61,7 @@ def failing_case(attempt: Attempt, k: int) -> str:
     wrong = [part for part in parts if not target.same(*parts[part])]
     if wrong and (len(wrong) < len(parts) or as_numbers(wanted) is None):
         name, (got, wanted) = wrong[0], parts[wrong[0]]
-    theirs, ours = told_apart(got, wanted)
+    theirs, ours = told_apart(got, wanted, shown, 4)
     got, wanted = as_numbers(got), as_numbers(wanted)
     if got is not None and wanted is not None and got.shape != wanted.shape:
         ours, theirs = f"{ours}, {form_of(wanted)}", form_of(got)

@@ -47,10 +47,6 @@ class Control:
     def text(self) -> str:
         return str(self.value)
 
-    def data(self) -> dict[str, Any]:
-        """What a page needs to show it."""
-        return {"kind": self.kind, "name": self.name, "text": self.text}
-
 
 @dataclass(eq=False)
 class Slider(Control):
@@ -85,20 +81,17 @@ class Slider(Control):
         return min(max(round(float(value), digits), low), high)
 
     @property
+    def last_notch(self) -> int:
+        return len(self.notches) - 1
+
+    @property
     def notch(self) -> int:
         """The notch at the value, or next above it."""
-        return min(bisect_left(self.notches, self.value), len(self.notches) - 1)
+        return min(bisect_left(self.notches, self.value), self.last_notch)
 
     @property
     def text(self) -> str:
         return self.words.get(self.value, f"{self.value:.12g}")
-
-    def data(self) -> dict[str, Any]:
-        return super().data() | {
-            "notch": self.notch,
-            "notches": len(self.notches),
-            "pace": self.pace,
-        }
 
 
 class Rate(Slider):
@@ -142,9 +135,6 @@ class Switch(Control):
     def text(self) -> str:
         return "on" if self.value else "off"
 
-    def data(self) -> dict[str, Any]:
-        return super().data() | {"value": self.value}
-
 
 @dataclass(eq=False)
 class Choice(Control):
@@ -158,9 +148,6 @@ class Choice(Control):
         if given not in self.options:
             raise ValueError(f"The {self.name} must be one of {list(self.options)}, not {given!r}.")
         return given
-
-    def data(self) -> dict[str, Any]:
-        return super().data() | {"options": list(self.options)}
 
 
 def weight_slider(name: str, value: float, limits: Any) -> Slider:

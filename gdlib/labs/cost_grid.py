@@ -12,7 +12,7 @@ from ..running import Endless, limited
 from ..training.guard import guarded_update, probing
 from ..training.inputs import numbers, starting_weights
 from ..training.minimum import minimum_of
-from ..training.run import Run, other_starts
+from ..training.run import Run
 from ..training.setup import Setup
 from .controls import values_of, weight_slider
 from .own_code import bowl_of
@@ -59,11 +59,6 @@ class CostGrid:
     def descent(self, rate: float, steps: int, rule: Update) -> Iterator[Run]:
         start = values_of(self.sliders).reshape(self.shape)[()]
         return descent(Setup(self.gradient, start, rate, steps, rule, self.cost))
-
-    def other_starts(self, run: Run) -> dict[str, Setup]:
-        """Advice may move a stuck run's start, as far as the sliders go."""
-        starts = other_starts(run).items()
-        return {words: other for words, other in starts if inside(other.start, self.limits)}
 
 
 def inside(point: Array, limits: Array) -> np.bool:

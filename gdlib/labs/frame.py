@@ -15,7 +15,6 @@ from ..training.run import Run, advising
 from .controls import Control, Handle, Slider, Switch, values_of
 from .own_code import attempt
 from .scene import Frame, Scene, Work, faint, numbers_html, verdict_html
-from .slices import SLICE
 
 CONTROLS = ("learning_rate", "start", "step", "standardize")
 HIDDEN = "What do you think happened? Turn on show verdict when you have decided."
@@ -53,7 +52,7 @@ class Lab:
         self.lock = RLock()  # ipykernel 7 moves the sliders on one thread and runs cells on another
         self.view: Any = None
         self.said, self.said_until = "", 0.0
-        self.reset()
+        self.change_scene()
 
     # Controls
 
@@ -112,10 +111,14 @@ class Lab:
 
     def reset(self) -> None:
         with self.lock:
-            for control in *self.rates, self.length, *self.extras, *self.starts, self.reveal:
-                if control:
-                    control.value = control.first
-            self.change_scene()
+            controls = filter(
+                None, [*self.rates, self.length, *self.extras, *self.starts, self.reveal]
+            )
+            moved = [control for control in controls if control.value != control.first]
+            for control in moved:
+                control.value = control.first
+            if not all(control.keeps_run for control in moved):
+                self.change_scene()
             self.move(self.step, self.step.first, in_slices=True)
 
     @np.errstate(all="ignore")
@@ -156,7 +159,7 @@ class Lab:
             return run
         rates = ((rate.notches[0], rate.notches[-1]) for rate in self.rates if rate in shown)
         lengths = self.length.notches if self.length and self.length in shown else ()
-        return advising(run, Reach(next(rates, None), lengths, self.scene.changes(run)))
+        return advising(run, Reach(next(rates, None), lengths, self.scene.changes()))
 
     def is_done(self, advised: bool) -> bool:
         return self.is_advised or bool(not advised and self.so_far and self.so_far.verdict)
@@ -226,7 +229,7 @@ class Lab:
 
     @np.errstate(all="ignore")
     def frame(self, dragging: bool = False, seconds: float = np.inf) -> Frame:
-        """The lab as it stands. While `dragging`, the verdict leaves out its advice."""
+        """The lab after `seconds` more work, which may be `unfinished`. A drag gets no advice."""
         marks, numbers, verdict = self.picture(dragging, seconds)
         return Frame(
             self.scene.backdrop,
@@ -236,10 +239,6 @@ class Lab:
             f"largest stable rate {number(limit)}" if (limit := self.scene.limit) else "",
             unfinished=not self.is_done(self.reveal.value and not dragging),
         )
-
-    def next_frame(self, dragging: bool = False) -> Frame:
-        """The lab after one more slice of work. Ask again while the frame is `unfinished`."""
-        return self.frame(dragging, SLICE)
 
     def html(self) -> str:
         return self.frame().html()

@@ -41,7 +41,7 @@ class SliderKnob:
 
     def show(self) -> None:
         # Send the range first, or the browser would clip the value to the old range.
-        self.slider.max = len(self.control.notches) - 1
+        self.slider.max = self.control.last_notch
         self.slider.value = self.control.notch
         self.box.value = self.control.text
 

@@ -40,7 +40,7 @@ def data_panel(title: str, x: Array, y: Array, names: Sequence[str], width: floa
 
 def straight(panel: Panel, line: Any, colour: str = ORANGE) -> Marks:
     """The line (a, b, c) where a x + b y + c = 0, or a note if it misses the panel."""
-    if not len(ends := across(panel, line)):
+    if not (ends := across(panel, line)):
         return [Note("the line is off the picture")]
     return [line_through(ends, colour, 3.5, rim=True, traced=True)]
 

@@ -27,7 +27,7 @@ class Scene:
     starts: list[Slider] = field(default_factory=list)
     limit: float | None = None  # the largest stable rate
     # What advice may try besides the rate and run length, as in Reach. None means no advice.
-    changes: Callable[[Run], dict] | None = lambda run: {}
+    changes: Callable[[], dict] | None = dict
 
     @cached_property
     def backdrop(self) -> str:

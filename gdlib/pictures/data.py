@@ -78,11 +78,13 @@ def side_by_side(x: Array) -> Array:
 
 def clusters(x: Any, y: Any, count: int) -> Picture:
     """The data in groups that k-means finds without any labels."""
-    from scipy.cluster.vq import kmeans2, whiten  # slow to import, and used only here
-
-    points = whiten(one_feature(x, y).rows())
-    seeds = np.quantile(points, np.linspace(0.1, 0.9, count), axis=0)
-    return scatter(x, y, groups=[f"group {k + 1}" for k in kmeans2(points, seeds, iter=50)[1]])
+    points = one_feature(x, y).rows()
+    points = points / points.std(axis=0).clip(1e-300)
+    centres = np.quantile(points, np.linspace(0.1, 0.9, count), axis=0)
+    for _ in range(50):
+        nearest = np.linalg.norm(points[:, None] - centres, axis=2).argmin(axis=1)
+        centres = np.array([points[nearest == k].mean(axis=0) for k in np.unique(nearest)])
+    return scatter(x, y, groups=[f"group {k + 1}" for k in nearest])
 
 
 def residuals(predictions: Any, y: Any) -> Picture:

@@ -12,6 +12,7 @@ from ..descent import Array
 from .axes import Axis
 from .colours import INK, ORANGE
 
+Point = tuple[float, float]
 FAR = 10  # panel widths: browsers give up on points that are much further off
 
 
@@ -81,9 +82,9 @@ class Panel:
         return not (self.x.name or self.y.name)
 
     @property
-    def corners(self) -> Array:
+    def corners(self) -> list[Point]:
         x, y = self.x, self.y
-        return np.array([[x.low, y.low], [x.high, y.low], [x.high, y.high], [x.low, y.high]])
+        return [(x.low, y.low), (x.high, y.low), (x.high, y.high), (x.low, y.high)]
 
     def place(self, points: Any) -> Array:
         """Points as fractions of the box. Far ones are pulled in, keeping their bearing."""

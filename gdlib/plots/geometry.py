@@ -1,12 +1,13 @@
 """The points of sticks, straight lines, regions and contours."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from ..descent import Array
-from ..models import with_ones
-from .drawing import Panel
+from .drawing import Panel, Point
 
 
 def sticks(starts: Any, ends: Any) -> Array:
@@ -20,28 +21,28 @@ def mesh(points: Array) -> Array:
     return np.pad(lines, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2)
 
 
-def across(panel: Panel, line: Any) -> Array:
+def clipped(outline: list[Point], side: Any) -> Iterator[tuple[Point, bool]]:
+    """The outline of its part where a x + b y + c > 0, and which points are new: on that line."""
+    a, b, c = map(float, side)
+    for (x0, y0), (x1, y1) in pairwise(outline + outline[:1]):
+        here, there = a * x0 + b * y0 + c, a * x1 + b * y1 + c
+        if here > 0:
+            yield (x0, y0), False
+        if (here > 0) != (there > 0):
+            share = here / (here - there)
+            yield (x0 + share * (x1 - x0), y0 + share * (y1 - y0)), True
+
+
+def across(panel: Panel, line: Any) -> list[Point]:
     """The points, if any, where the line (a, b, c), a x + b y + c = 0, meets the panel's edge."""
-    here, there = panel.corners, panel.corners[[1, 2, 3, 0]]
-    before, after = with_ones(here) @ line, with_ones(there) @ line
-    points = here + (there - here) * (before / (before - after))[:, None]
-    return points[(before > 0) != (after > 0)]
+    return [point for point, is_new in clipped(panel.corners, line) if is_new]
 
 
-def region(panel: Panel, *sides: Any) -> list[tuple[float, float]]:
+def region(panel: Panel, *sides: Any) -> list[Point]:
     """The outline of the part of the panel where a x + b y + c > 0, for every side (a, b, c)."""
-    outline = [(x, y) for x, y in panel.corners.tolist()]
+    outline = panel.corners
     for side in sides:
-        a, b, c = map(float, side)
-        kept = []
-        for (x0, y0), (x1, y1) in zip(outline, outline[1:] + outline[:1], strict=True):
-            here, there = a * x0 + b * y0 + c, a * x1 + b * y1 + c
-            if here > 0:
-                kept.append((x0, y0))
-            if (here > 0) != (there > 0):
-                share = here / (here - there)
-                kept.append((x0 + share * (x1 - x0), y0 + share * (y1 - y0)))
-        outline = kept
+        outline = [point for point, _ in clipped(outline, side)]
     return outline
 
 

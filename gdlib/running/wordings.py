@@ -79,7 +79,7 @@ WORDINGS = [
         r"UnboundLocalError.*'(\w+)'",
         "no-first-value",
         "`{0}` is used before the function has given it a value. Give it a first value higher up, "
-        "above any loop.",
+        "above any loop. If it is also the name of a function that you call, rename yours.",
     ),
     (
         rf"{NUMBER} object is not iterable",

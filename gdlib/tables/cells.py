@@ -1,83 +1,96 @@
 """Every row of a text cut into cells, and which of those rows are the table."""
 
 import csv
-import re
-from collections.abc import Iterator
-from itertools import chain, islice, repeat
+from io import StringIO
+from itertools import chain, islice
+from typing import TextIO
 
 import numpy as np
 
+from ..descent import Array
 from ..training.formatting import count
-from .layout import REMARK, SAMPLE_LINES, Sample, filled, split, used
+from .layout import REMARK, SAMPLE_LINES, Sample, evened, filled, split, used
 from .refusals import FEW, OddRows
 
-BLOCK = 400  # lines at a time: few enough for their cells to stay in the processor's cache
+BLOCK = 200_000  # characters at a time: few enough to stay in the processor's cache
+ROW_END = b"\xff"  # a byte that UTF-8 never uses
+SPACE = ord(" ")
+FIRST_BYTES = 256 ** np.arange(8, dtype=np.uint64) - 1  # masks that keep 0 to 7 bytes of a word
 
 
 class Cells:
     """All the cells as one run of bytes, each ended by a zero: far less than a string for each.
 
-    Every row is padded or cut to one width. `widths` has how many cells it had, or 0 if empty.
+    Row 0 is one empty cell. `widths` has each row's number of cells, or 0 if all are empty.
     """
 
-    def __init__(self, lines: Iterator[str], delimiter: str, width: int) -> None:
-        self.delimiter, self.width = delimiter, width
-        self.widths: list[int] = []
-        data = bytearray(1)
-        while block := list(islice(lines, BLOCK)):
-            data += self.cut(block, lines).encode()
-        self.bytes = np.frombuffer(data, np.uint8)
-        self.starts = np.flatnonzero(self.bytes == 0) + 1
+    def __init__(self, text: TextIO, separator: str, width: int) -> None:
+        self.separator, self.width, self.data = separator, width, bytearray(1)
+        starts, widths = [np.arange(2, dtype=np.int32)], [np.ones(1, int)]
+        while block := text.read(BLOCK) + text.readline():
+            marked = self.cut(block.removesuffix("\n") + "\n", text, sum(map(len, widths)))
+            codes = np.frombuffer(marked, np.uint8)
+            ends = np.flatnonzero(codes + 1 <= 1)  # 255 wraps round to 0
+            starts.append(ends.astype(np.int32) + len(self.data) + 1)
+            widths.append(np.diff(np.flatnonzero(codes.take(ends) > 0), prepend=-1))
+            self.data += (codes * (codes < 255)).data
+        self.data += bytes(8)
+        self.starts, self.widths = np.concatenate(starts), np.concatenate(widths)
+        self.firsts = np.append(0, self.widths.cumsum())  # the number of each row's first cell
+        codes, edges = np.frombuffer(self.data, np.uint8), self.starts[self.firsts]
+        may_be_empty = (codes[edges[:-1]] <= SPACE) & (codes[edges[1:] - 2] <= SPACE)
+        for n in np.flatnonzero(may_be_empty | (self.widths > width)):
+            length = used(self.row(n))
+            self.widths[n] = length and max(length, min(self.widths[n], width))
 
-    def cut(self, block: list[str], later: Iterator[str]) -> str:
-        text = "".join(block).removesuffix("\n") + "\n"
-        delimiters = set(map(str.count, block, repeat(self.delimiter)))
-        has_empty_row = re.search(f"\n[ {self.delimiter}]*\n", "\n" + text)
-        needs_care = '"' in text or has_empty_row or self.delimiter == " "
-        if delimiters == {self.width - 1} and not needs_care:
-            self.widths += [self.width] * len(block)
-            return text.replace(self.delimiter, "\0").replace("\n", "\0")
+    def cut(self, block: str, later: TextIO, first_row: int) -> bytes:
+        """With a zero between the cells of a row, and ROW_END after it."""
+        lines, delimiter = evened(chain(StringIO(block), later), self.separator)
+        if '"' not in block and " " not in self.separator:
+            marks = bytes.maketrans(f"{delimiter}\n".encode(), b"\0" + ROW_END)
+            return block.encode().translate(marks)
         # A quote that is left open at the end of a line swallows the next, so it must be sound.
-        strict = any(quotes % 2 for quotes in set(map(str.count, block, repeat('"'))))
+        strict = any(line.count('"') % 2 for line in StringIO(block))
         rows = []
         try:
-            for row in islice(split(chain(block, later), self.delimiter, strict), len(block)):
-                if len(row) == self.width and (row[0] or self.width == 1):  # a lone "" is a gap
-                    self.widths.append(self.width)
-                else:
-                    self.widths.append(used(row) and max(used(row), min(len(row), self.width)))
-                    row = (row + [""] * self.width)[: self.width]
-                rows.append("\0".join(row))
+            for row in islice(split(lines, delimiter, strict), block.count("\n")):
+                is_gap = row == [""] and self.width == 1
+                rows.append(b"NA" if is_gap else "\0".join(row).encode())
         except csv.Error:
-            n = len(self.widths) + 1
+            n = first_row + len(rows)
             raise ValueError(f'Row {n} has a quote (") without its pair. Add one.') from None
-        return "\0".join(rows) + "\0"
+        return ROW_END.join(rows) + ROW_END
 
     def row(self, n: int) -> list[str]:
-        start, end = self.starts[[(n - 1) * self.width, n * self.width]]
-        cells = self.bytes[start:end].tobytes().decode().split("\0")
-        return list(map(str.strip, cells[: self.widths[n - 1]]))
+        start, end = self.starts[self.firsts[n : n + 2]]
+        cells = self.data[start:end].decode().split("\0")
+        return list(map(str.strip, cells[: self.widths[n]]))
 
-    def column(self, k: int, rows: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
-        """For each length of cell: where those cells are among `rows`, and their bytes."""
-        at = (rows - 1) * self.width + k
+    def column(self, k: int, rows: Array) -> list[tuple[Array, Array]]:
+        """Cells of about one length: where they are among `rows`, and their bytes, padded with 0.
+
+        They are fetched in words of eight bytes, which NumPy moves as fast as single ones.
+        """
+        at = (self.firsts[rows] + k) * (self.widths[rows] > k)
         starts = self.starts[at]
-        lengths = self.starts[at + 1] - starts
-        parts = []
-        for length in np.flatnonzero(np.bincount(lengths)):
-            places = np.flatnonzero(lengths == length)
-            windows = np.ndarray(len(self.bytes) - length + 1, f"V{length}", self.bytes, strides=1)
-            parts.append((places, windows[starts[places]].view(np.uint8).reshape(-1, length)))
+        lengths = self.starts[1:][at] - starts - 1
+        parts, whole = [], lengths >> 3
+        for size in np.flatnonzero(np.bincount(whole)).tolist():
+            places = np.flatnonzero(whole == size)
+            shape = len(self.data) - 8 * size - 7, size + 1
+            words = np.ndarray(shape, np.uint64, self.data, strides=(1, 8))[starts[places]]
+            words[:, -1] &= FIRST_BYTES.take(lengths[places] & 7)
+            parts.append((places, words.view(np.uint8)))
         return parts
 
 
 def data_rows(
     cells: Cells, sample: Sample, first: int, needed: int, skip: set[int], notes: list[str]
-) -> np.ndarray:
+) -> Array:
     """The numbers of the table's rows, once it is sure that each cell is in its own column."""
-    rows = np.arange(first, len(cells.widths) + 1)
+    rows = np.arange(first, len(cells.widths))
     rows = without_footnotes(rows[~np.isin(rows, list(skip))], cells, sample, notes)
-    widths = np.array(cells.widths)[rows - 1]
+    widths = cells.widths[rows]
     if len(empty := rows[widths == 0]):
         notes.append(f"Left out {count(len(empty), 'empty row')}, from row {empty[0]} on.")
     ragged = rows[(widths > 0) & (widths < needed) | (widths > cells.width)]
@@ -88,19 +101,17 @@ def data_rows(
         )
     elif len(ragged):
         raise OddRows(
-            f"Row {ragged[0]} has {count(cells.widths[ragged[0] - 1], 'cell')} where the table has "
+            f"Row {ragged[0]} has {count(cells.widths[ragged[0]], 'cell')} where the table has "
             f"{needed}, so it is not clear what belongs in which column.",
             ragged,
         )
     return rows[widths > 0]
 
 
-def without_footnotes(
-    rows: np.ndarray, cells: Cells, sample: Sample, notes: list[str]
-) -> np.ndarray:
+def without_footnotes(rows: Array, cells: Cells, sample: Sample, notes: list[str]) -> Array:
     end, all_worded = len(rows), True
     for k in range(len(rows) - 1, 0, -1)[:SAMPLE_LINES]:
-        row = cells.row(rows[k])
+        row = cells.row(rows[k])[: cells.width]
         is_note, votes = not row or is_footnote(row, sample), sample.votes(row)
         if 1 in votes and not is_note:
             break

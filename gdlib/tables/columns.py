@@ -12,6 +12,7 @@ from itertools import chain, starmap
 
 import numpy as np
 
+from ..descent import Array
 from .layout import vote
 from .notation import (
     GAPS,
@@ -47,22 +48,29 @@ class Style:
         return self.asked or ("," if self.separator == ";" and not self.shown else ".")
 
 
+def text_of(cells: Array) -> str:
+    """The cells, or their keys, with a zero between them."""
+    return b"\0".join(cells.view(f"S{cells[:1].nbytes}").ravel().tolist()).decode()
+
+
+def keys_of(cells: Array) -> Array:
+    """One value for each cell. A short one is an integer, which is far quicker to compare."""
+    return cells.view(np.uint64 if cells.shape[1] == 8 else f"S{cells.shape[1]}")[:, 0]
+
+
 @dataclass
 class Group:
     """The cells of one shape: where they are in their column, and their bytes, a row for each."""
 
     shape: str
-    places: np.ndarray
-    bytes: np.ndarray
+    places: Array
+    bytes: Array
 
-    def text(self, most: int | None = None) -> str:
-        return self.bytes[:most].tobytes().decode()[:-1]
-
-    def numbers(self, mark: str) -> np.ndarray:
+    def numbers(self, mark: str) -> Array:
         ones = self.shape.replace("0", "1")
         digits = ones.count("1")
         if digits > 19 or "e" in ones.lower():  # too long for an integer, or like 1e-5
-            return np.array(plain(self.text(), mark, sign_of(ones)).split("\0"), float)
+            return np.array(plain(text_of(self.bytes), mark, sign_of(ones)).split("\0"), float)
         whole = np.zeros(len(self.places), np.uint64)
         for byte in self.bytes.T[self.bytes[0] - ZERO < 10]:
             whole *= 10
@@ -72,17 +80,17 @@ class Group:
         return whole.astype(float if digits <= 15 else np.longdouble) / scale  # a float holds 15
 
 
-def by_shape(places: np.ndarray, cells: np.ndarray) -> Iterator[Group]:
-    """Cells of one length, in groups. A leading zero stays in a shape, since it tells a code."""
+def by_shape(places: Array, cells: Array) -> Iterator[Group]:
+    """The cells in groups. A leading zero stays in a shape, since it tells a code."""
     flat = cells.ravel()
     is_digit = flat - ZERO < 10
     becomes_one = is_digit & ((flat != ZERO) | np.roll(is_digit | (flat == POINT), 1))
-    shapes = (flat - (flat - ONE) * becomes_one).view(f"S{cells.shape[1]}")
-    left = np.arange(len(shapes))
-    while len(left):
-        same = shapes == shapes[0]
-        yield Group(shapes[0].decode().strip(), places[left[same]], cells.take(left[same], axis=0))
-        shapes, left = shapes[~same], left[~same]
+    shapes = keys_of((flat - (flat - ONE) * becomes_one).reshape(cells.shape))
+    while len(places):
+        shape = shapes[[len(shapes) * 5 // 7]]  # in a sorted column, the commonest is seldom first
+        same, rest = np.flatnonzero(shapes == shape), np.flatnonzero(shapes != shape)
+        yield Group(text_of(shape).strip(), places[same], cells.take(same, axis=0))
+        shapes, places, cells = shapes[rest], places[rest], cells.take(rest, axis=0)
 
 
 def size(groups: list[Group]) -> int:
@@ -98,12 +106,12 @@ class Column:
     """One column's cells. After `read`, `strays` are the words among its numbers."""
 
     name: str
-    parts: list[tuple[np.ndarray, np.ndarray]]  # as `Cells.column` gives them
-    rows: np.ndarray
+    parts: list[tuple[Array, Array]]  # as `Cells.column` gives them
+    rows: Array
     notes: list[str]
     strays: list[Group] = field(default_factory=list)
 
-    def read(self, style: Style) -> np.ndarray:
+    def read(self, style: Style) -> Array:
         """Numbers, True and False, or text. A gap is NaN."""
         numbers: list[Group] = []
         words: list[Group] = []
@@ -126,17 +134,18 @@ class Column:
         return values
 
     def glance(self) -> list[str]:
-        """A few cells of each length."""
-        text = b"".join(cells[:20].tobytes() for _, cells in self.parts).decode()
+        """Some cells of each length."""
+        text = "\0".join(text_of(cells[:100]) for _, cells in self.parts)
         return list(map(str.strip, text.split("\0")))
 
-    def as_text(self, cause: list[Group]) -> np.ndarray:
+    def as_text(self, cause: list[Group]) -> Array:
         values = np.empty(len(self.rows), object)
-        known: dict = dict.fromkeys(gaps_in_text(self.glance()), np.nan)
+        gaps = dict.fromkeys(gaps_in_text(self.glance()), np.nan)
         for places, cells in self.parts:
-            text = unicodedata.normalize("NFC", cells.tobytes().decode()[:-1])
-            words = list(map(str.strip, text.split("\0")))
-            values[places] = list(map(known.setdefault, words, words))  # equal words share a string
+            distinct = np.unique(keys := keys_of(cells))
+            text = unicodedata.normalize("NFC", text_of(distinct))
+            words = [gaps.get(word, word) for word in map(str.strip, text.split("\0"))]
+            values[places] = np.array(words, object)[distinct.searchsorted(keys)]
         if cause and sum(map(vote, map(str, values[:100]))) > 0:
             row, cell = self.first_of(cause)
             self.notes.append(f"Column {self.name!r} is text: row {row} has {cell!r}.")
@@ -191,7 +200,7 @@ class Column:
 
     def first_of(self, groups: list[Group]) -> tuple[int, str]:
         first = min(groups, key=lambda group: group.places[0])
-        return self.rows[first.places[0]], first.text(1).strip()
+        return self.rows[first.places[0]], text_of(first.bytes[:1]).strip()
 
     def refuse(self, groups: list[Group], fault: str) -> None:
         if groups:
@@ -207,7 +216,7 @@ def likely_mark(lone: str, groups: list[Group], style: Style) -> str | None:
     """The decimal mark of a column whose only marks are like 1.234, or like 1,234."""
     if style.shown == {lone}:
         return lone
-    text = "\0".join(group.text(1000) for group in groups)
+    text = "\0".join(text_of(group.bytes[:1000]) for group in groups)
     ends_in_zero = re.search(r"[.,]\d\d0", text)
     has_hundreds = having(r"^\D*111\D*$", groups)
     # What writes 950 with no decimals would not write 1.2 as 1.200.

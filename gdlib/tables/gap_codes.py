@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from ..descent import Array
 from ..training.formatting import count
 from .refusals import FEW
 
@@ -13,8 +14,8 @@ AMOUNT = re.compile(r"pri[cx]|preis|cost|amount|balance|count(?![ry])|quantity|s
 
 
 def without_gap_codes(
-    name: str, values: np.ndarray, rows: np.ndarray, asked: bool | list | None, notes: list[str]
-) -> np.ndarray:
+    name: str, values: Array, rows: Array, asked: bool | list | None, notes: list[str]
+) -> Array:
     """The column with NaN for its gap codes. `asked` is the option stand_ins=."""
     suspects, rest = peeled(values) if asked in (None, True) else ([], values)
     codes = asked if isinstance(asked, list) else []
@@ -36,7 +37,7 @@ def without_gap_codes(
     return values
 
 
-def peeled(values: np.ndarray) -> tuple[list[float], np.ndarray]:
+def peeled(values: Array) -> tuple[list[float], np.ndarray]:
     """The possible codes at the two ends of a column, and the values that lie between them."""
     suspects, rest = [], values[values == values]
     for end_of in np.min, np.max:
@@ -46,7 +47,7 @@ def peeled(values: np.ndarray) -> tuple[list[float], np.ndarray]:
     return suspects if len(rest) else [], rest
 
 
-def judged(value: float, is_repeated: bool, rest: np.ndarray, is_amount: bool) -> bool | None:
+def judged(value: float, is_repeated: bool, rest: Array, is_amount: bool) -> bool | None:
     """True for a gap code, False for a measurement, and None where it could be either."""
     low, high = rest.min(), rest.max()
     size = max(-low, high, 1)

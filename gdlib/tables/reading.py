@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..descent import Array
 from . import binary, layout
 from .cells import Cells, data_rows
 from .columns import Column, Style
@@ -87,8 +88,8 @@ def as_list(value: Any) -> list[Any]:
 class Table:
     """Columns by name, and what saving their file again needs to know."""
 
-    columns: dict[str, np.ndarray]  # numbers, True and False, or text; a gap is NaN
-    rows: np.ndarray  # the file's own row numbers
+    columns: dict[str, Array]  # numbers, True and False, or text; a gap is NaN
+    rows: Array  # the file's own row numbers
     notes: list[str]
     text: Callable[[], Text]
     style: Style
@@ -134,7 +135,7 @@ def remedy(odd: set[int], skip: set[int]) -> str:
     return f"Correct the file, or leave out such rows with skip_rows={sorted(odd | skip)}."
 
 
-def from_arrays(columns: dict[str, np.ndarray], notes: list[str]) -> Table:
+def from_arrays(columns: dict[str, Array], notes: list[str]) -> Table:
     """A .mat file's table. Its names count as row 0, so that its rows count as in MATLAB."""
     names, arrays = list(columns), list(columns.values())
 
@@ -172,7 +173,7 @@ def from_text(text: Text, is_stored: bool, options: Options, notes: list[str]) -
     if min(sample.rows) < (names_row or first):
         notes.append("Left out the text above that row.")
     needed = max(map(layout.used, [typed, *sample.usual.values()]))  # some end in spare separators
-    cells = Cells(*layout.evened(text.lines(), sample.separator), sample.width)
+    cells = Cells(text.lines(), sample.separator, sample.width)
     rows = data_rows(cells, sample, first, needed, skip, notes)
     shown = set() if is_stored else sample.clear_marks()
     style = Style(sample.separator, shown, options.decimal, is_stored)
@@ -215,7 +216,7 @@ def fill(table: Table, cells: Cells, options: Options, keep_empty: bool) -> None
         columns |= {name: np.delete(values, totals) for name, values in columns.items()}
 
 
-def counts_rows(values: np.ndarray) -> bool:
+def counts_rows(values: Array) -> bool:
     """Whether these are row numbers from 0 or 1, perhaps shuffled, with at most a few dropped."""
     if values.dtype.kind not in "if" or values.min() not in (0, 1):
         return False
@@ -223,7 +224,7 @@ def counts_rows(values: np.ndarray) -> bool:
     return is_distinct and np.ptp(values) < len(values) + len(values) // 10 * 3
 
 
-def finished(name: str, values: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def finished(name: str, values: Array, rows: Array) -> Array:
     """Whole numbers as integers, and no infinity."""
     if np.isinf(values).any():
         raise ValueError(f"Row {rows[np.isinf(values)][0]} of column {name!r} is infinite.")

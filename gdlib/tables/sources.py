@@ -61,7 +61,7 @@ def check_size(name: str, size: int) -> None:
 
 
 def is_utf8(data: bytes) -> bool:
-    return data.decode(errors="ignore").encode() == data
+    return data.isascii() or data.decode(errors="ignore").encode() == data
 
 
 def detected_encoding(data: bytes) -> str:

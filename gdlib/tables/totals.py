@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..descent import Array
 from ..training.formatting import count
 from .refusals import FEW, OddRows
 
@@ -44,7 +45,7 @@ EDGE = 50  # rows at each end that are searched for labels
 
 
 def find_totals(
-    numbers: list[np.ndarray], texts: list[np.ndarray], rows: np.ndarray, notes: list[str]
+    numbers: list[Array], texts: list[Array], rows: Array, notes: list[str]
 ) -> list[int]:
     """The places of the rows to leave out. `texts` are the columns where a label could stand."""
     labels = labels_in(texts, numbers)
@@ -65,7 +66,7 @@ def find_totals(
     return sure
 
 
-def labels_in(texts: list[np.ndarray], numbers: list[np.ndarray]) -> dict[int, str]:
+def labels_in(texts: list[Array], numbers: list[Array]) -> dict[int, str]:
     """The cells that may call their row a summary, by place."""
     labels: dict[int, str] = {}
     # A long column is searched only if it has a label near an end, or beside a largest number.
@@ -84,7 +85,7 @@ def labels_in(texts: list[np.ndarray], numbers: list[np.ndarray]) -> dict[int, s
     return labels
 
 
-def judged(labels: dict[int, str], table: np.ndarray) -> tuple[list[int], list[int]]:
+def judged(labels: dict[int, str], table: Array) -> tuple[list[int], list[int]]:
     """The labelled rows that every column bears out, and those that are left in doubt."""
     data = np.delete(table, list(labels), axis=0)
     places = sorted(
@@ -125,12 +126,12 @@ def rounding_of(value: float) -> float:
     return 0.5 * 10.0 ** -len(decimals) + 1e-9 * abs(value)
 
 
-def holds(value: float, statistic: Callable, others: np.ndarray) -> bool:
+def holds(value: float, statistic: Callable, others: Array) -> bool:
     others = others[~np.isnan(others)]
     return len(others) > 1 and abs(value - statistic(others)) <= rounding_of(value)
 
 
-def bears_out(row: np.ndarray, label: str, group: np.ndarray) -> bool:
+def bears_out(row: Array, label: str, group: Array) -> bool:
     """Whether each number in the row is what its label says of the group."""
     statistics = next(HOLDS[words] for words in HOLDS if re.search(words, label, re.I))
     filled = np.flatnonzero(~np.isnan(row))
@@ -139,7 +140,7 @@ def bears_out(row: np.ndarray, label: str, group: np.ndarray) -> bool:
     )
 
 
-def is_unlabelled_total(k: int, numbers: list[np.ndarray], texts: list[np.ndarray]) -> bool:
+def is_unlabelled_total(k: int, numbers: list[Array], texts: list[Array]) -> bool:
     """Whether each number in the first or last row is the sum or the mean of its column."""
     telling = 0
     for column in numbers:

@@ -73,6 +73,11 @@ class Training:
         """The weights as they stand, in the form of the start."""
         return self.packing.unpack(self.flat)
 
+    @property
+    def progress(self) -> float:
+        """In epochs."""
+        return self.step / self.steps_per_epoch
+
     def forward(self, flat: Array, data: Examples, rows: Any) -> tuple[Tensor, dict]:
         """The loss on some rows, and the weights as the tensors that it was made from."""
         tensors = {
@@ -115,7 +120,7 @@ class Training:
 
     def update(self, weights: Array, gradient: Array, rate: float, memory: dict) -> Array:
         if self.decay:
-            rate *= 1 - self.step / (self.epochs * self.steps_per_epoch)
+            rate *= 1 - self.progress / self.epochs
         return self.rule(weights, gradient, rate, memory)
 
     def take_steps(self) -> Iterator["Training"]:

@@ -1,5 +1,6 @@
 """Numbers as a person would write them."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -40,10 +41,10 @@ def in_words(value: float, digits: int = 2) -> str:
     return number(value, digits)
 
 
-def distinct(a: float, b: float) -> tuple[str, str]:
-    """Two numbers, with as many digits as it takes to tell them apart."""
-    digits = next((k for k in range(3, 15) if number(a, k) != number(b, k)), 15)
-    return number(a, digits), number(b, digits)
+def told_apart(a: Any, b: Any, show: Callable = number, least: int = 3) -> tuple[str, str]:
+    """Two values, with as many digits as it takes for them to differ."""
+    digits = next((k for k in range(least, 16) if show(a, k) != show(b, k)), least)
+    return show(a, digits), show(b, digits)
 
 
 def rounded(value: float, digits: int) -> float:

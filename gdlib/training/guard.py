@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..descent import Array, Update, adam_step, momentum_step, plain
+from .packing import Packing, named_arrays
 
 # How the math module begins to refuse a log or root of a negative number, before and from 3.14.
 OUTSIDE_THE_DOMAIN = ("math domain error", "expected a", "expected argument")
@@ -100,6 +101,18 @@ def as_floats(result: Any, name: str, shape: tuple[int, ...]) -> Array:
         f"The {name} has shape {array.shape}, but the start has shape {shape}. "
         "Return one number for each weight."
     )
+
+
+def as_flat(result: Any, name: str, packing: Packing) -> Array:
+    """What a function returned in the form of the packed weights, as one flat array."""
+    parts = {None: result} if None in packing.places else named_arrays(result)
+    if parts.keys() != packing.places.keys():
+        raise ValueError(
+            f"The {name} must have an array for each of {list(packing.places)}, as the start has."
+        )
+    for key, (_, shape) in packing.places.items():
+        parts[key] = as_floats(parts[key], name if key is None else f"{name} for {key!r}", shape)
+    return packing.pack(parts.get(None, parts))
 
 
 def converted(array: Array, result: Any, name: str) -> Array:

@@ -13,8 +13,7 @@ def follow(run: Any) -> None:
         for _ in run.take_steps():
             if monotonic() > due:
                 due, write = monotonic() + 0.25, write or new_line()
-                epoch = run.step / run.steps_per_epoch
-                write(f"Epoch {epoch:,.1f} of {run.epochs:,}: loss {run.losses[-1]:.4g}")
+                write(f"Epoch {run.progress:,.1f} of {run.epochs:,}: loss {run.losses[-1]:.4g}")
     finally:
         if write:
             write("")

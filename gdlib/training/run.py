@@ -10,12 +10,11 @@ import numpy as np
 from ..descent import Array, Update
 from .advice import Adviser, Reach
 from .differentiation import on_arrays
-from .formatting import listing, rounded
-from .guard import as_floats, guarded, guarded_update, probing, require_function
+from .formatting import listing
+from .guard import as_flat, guarded, guarded_update, probing, require_function
 from .inputs import require_rate, starting_weights, step_count
-from .minimum import size
 from .outcomes import Outcome
-from .packing import Packing, has_parts, map_arrays, named_arrays
+from .packing import Packing, has_parts, map_arrays
 from .probes import Probes
 from .setup import Setup
 from .verdicts import judge
@@ -78,7 +77,7 @@ def descend(
     )
     run = examine(setup)
     if advice:
-        run = with_advice(run, Reach(changes={} if packing else other_starts(run)))
+        run = with_advice(run, Reach())
     with np.errstate(all="ignore"):  # a model that keeps the weights it is given must keep these
         for function in filter(None, [setup.gradient, setup.cost]):
             probing(function, ())(run.path[-1])
@@ -90,13 +89,7 @@ def on_packed_weights(packing: Packing, gradient: Callable, cost: Any) -> tuple[
     require_function(gradient, "gradient")
 
     def flat_gradient(flat: Array) -> Array:
-        parts = gradient(packing.unpack(flat))
-        parts = named_arrays(parts) if isinstance(parts, dict | list | tuple) else {}
-        if parts.keys() != packing.places.keys():
-            raise ValueError("The gradient must return a list or dict with the start's parts.")
-        for name, (_, shape) in packing.places.items():
-            as_floats(parts[name], f"gradient of weights[{name!r}]", shape)
-        return packing.pack(parts)
+        return as_flat(gradient(packing.unpack(flat)), "gradient", packing)
 
     return flat_gradient, cost and (lambda flat: cost(packing.unpack(flat)))
 
@@ -148,15 +141,3 @@ def advising(run: Run, reach: Reach) -> Iterator[Run]:
         advice = advice.replace("cost", run.probes.setup.cost_name)
         run = replace(run, verdict=f"{run.verdict} {advice}".strip(), advice=advice, probes=None)
     yield run
-
-
-def other_starts(run: Run) -> dict[str, Setup]:
-    """For a run that is stuck: a start a little to one side, and one nearer to zero."""
-    if not run.probes or run.outcome is not Outcome.STUCK or run.path[0].size > 4:
-        return {}
-    setup, start = run.probes.setup, run.path[0]
-    step = rounded(0.1 * (size(start) or 1), 1)
-    aside = start + step * np.arange(1, start.size + 1).reshape(start.shape)
-    # Try the very numbers that the reader will be shown.
-    places = np.vectorize(rounded)([aside, start / 4], 3)
-    return {f"Start at {listing(place)}": replace(setup, start=place) for place in places}

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..descent import Array, plain
 from .bowl import Bowl
-from .formatting import count, distinct, in_words, number
+from .formatting import count, in_words, number, told_apart
 from .minimum import size, slanting
 from .motion import tolerance
 from .outcomes import Outcome, Verdict
@@ -88,7 +88,7 @@ def too_fast_for_the_bowl(run: Probes) -> Verdict | None:
 
 
 def too_fast(rate: float, bowl: Bowl) -> str:
-    return "The rate {} is above the largest stable rate, {}".format(*distinct(rate, bowl.limit))
+    return "The rate {} is above the largest stable rate, {}".format(*told_apart(rate, bowl.limit))
 
 
 def no_minimum(run: Probes) -> Verdict | None:

@@ -62,8 +62,8 @@ function slider({ name }, change) {
     event.preventDefault();
     nudge(notches);
   };
-  function show({ text, notch, notches }, isLatest) {
-    range.max = notches - 1;
+  function show({ text, notch, last_notch }, isLatest) {
+    range.max = last_notch;
     range.setAttribute("aria-valuetext", text);
     if (isLatest) range.value = notch;
     if (!typing && box.value !== text) box.value = text;
@@ -77,7 +77,7 @@ function toggle({ name }, change) {
   const [label, box] = row.children;
   label.textContent = name;
   box.onchange = () => change({ name, text: box.checked ? "on" : "off" });
-  return { row, show: ({ value }, isLatest) => isLatest && (box.checked = value) };
+  return { row, show: ({ text }, isLatest) => isLatest && (box.checked = text === "on") };
 }
 
 function choice({ name, options }, change) {

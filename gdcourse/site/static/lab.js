@@ -165,11 +165,11 @@ export class Lab extends Follower {
   }
 
   // From where the step is, or from the start if it is at the end. Python sets the pace.
-  play(duration = 1000 * this.step.pace[0], from = (this.step.notch / (this.step.notches - 1)) % 1 || 0) {
+  play(duration = 1000 * this.step.pace[0], from = (this.step.notch / this.step.last_notch) % 1 || 0) {
     const [began, power] = [performance.now(), this.step.pace[1]];
     const advance = () => {
       const played = duration ? Math.min(from ** (1 / power) + (performance.now() - began) / duration, 1) ** power : 1;
-      this.send([{ name: this.step.name, notch: Math.round(played * (this.step.notches - 1)) }], played < 1);
+      this.send([{ name: this.step.name, notch: Math.round(played * this.step.last_notch) }], played < 1);
       if (played < 1) this.playing = requestAnimationFrame(advance);
       else this.pause();
     };

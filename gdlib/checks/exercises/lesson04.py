@@ -159,12 +159,13 @@ EXERCISES = [
             ),
             Slip("input-centred", f"The new flat is centred but not scaled. {SAME_ROUTE}", 6389.5),
             Slip("input-centred", f"The new flat is centred but not scaled. {SAME_ROUTE}", 6322.0),
-            Slip("own-ruler", f"The new flat is measured against itself. {SAME_ROUTE}", 1440.63),
-            Slip("own-ruler", f"The new flat is measured against itself. {SAME_ROUTE}", 1527.27),
+            Slip("own-ruler", f"Is the new flat measured against itself? {SAME_ROUTE}", 1440.63),
+            Slip("own-ruler", f"Is the new flat measured against itself? {SAME_ROUTE}", 1527.27),
             Slip(
                 "no-ones",
-                "That is how far this rent is above the average. The intercept is missing: "
-                "the table and the new flat both need a column of ones.",
+                "That is how far this rent is above the average, so the average is missing. Do the "
+                "table and the new flat both end in ones? If you standardized the rents, add their "
+                "mean back.",
                 300.515,
             ),
             Slip("label-standardized", IN_DEVIATIONS, 1.18217),

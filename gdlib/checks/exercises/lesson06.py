@@ -135,7 +135,7 @@ EXERCISES = [
             Slip("not-arrived", SLOW, with_bugs(False, True, False)),
             Slip("input-unscaled", UNSCALED, with_bugs(False, False, True)),
         ],
-        tolerance=0.001,
+        margin=0.01,  # any rate and length will do, if the run arrives
         without=["fit", "polyfit", "lstsq"],
     ),
 ]

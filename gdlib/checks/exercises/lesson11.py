@@ -164,8 +164,9 @@ EXERCISES = [
         slips=[
             Slip(
                 "training-error",
-                "That chooses by the training rows, which always favour the weakest penalty. "
-                "Measure each model on the validation rows.",
+                "That is always the weakest penalty. Are the models measured on the rows that they "
+                "were trained on, which favour it? Or is `min` taken of the strengths, in place of "
+                "their errors?",
                 lambda X, y, _, __, strengths: min(strengths),
             ),
             Slip(

@@ -96,12 +96,18 @@ EXERCISES = [
         [
             (floats(2, -1, 5), floats(0.003, -40, 7), 0.1, {}),
             (floats(-3, 0.5), floats(0, -0.2), 0.03, {}),
+            (floats(1, 4, -2, 6), floats(-5, 0.3, 0, -0.01), 0.25, {}),
         ],
         slips=[
             Slip(
                 "plain-step",
                 "That is plain descent: a steep slope still makes a long step. Keep only its sign.",
                 lambda w, g, rate, memory: w - rate * g,
+            ),
+            Slip(
+                "zero-moves",
+                "A weight whose slope is 0 moves too. The sign of 0 is 0, so it should stay.",
+                lambda w, g, rate, memory: w - rate * np.where(g > 0, 1, -1),
             ),
             Slip(
                 "move-only",

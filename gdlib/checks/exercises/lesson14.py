@@ -144,8 +144,8 @@ EXERCISES = [
         slips=[
             Slip(
                 "no-backward",
-                "Both gradients are still 0. Call `.backward()` on the loss, and then read `.grad` "
-                "from the very tensors that made it.",
+                "Both gradients are still 0. Is `.backward()` called on the loss? Does an unbroken "
+                "chain of tensors lead to it from those whose `.grad` you read?",
                 lambda W, b, *_: (0 * W, 0 * b),
             ),
             Slip(

@@ -220,9 +220,9 @@ class WholeFit:
         elif not error < at_start:
             slip = "blown-up"
             words = (
-                f"`{name}` has gone to {shown(weights, 3)}, which fits worse than zeros do. Each "
-                "step must go against the gradient, and the gradient must be a mean over the "
-                "rows. If both hold, lower the rate."
+                f"The weights have gone to {shown(weights, 3)}, which fits worse than zeros do. "
+                "The predictions must use every weight, each step must go against the gradient, "
+                "and the gradient must be a mean over the rows. If all that holds, lower the rate."
             )
         elif self.is_along(weights, self.gradient(0 * weights, X, y), 1e-12):
             slip = "not-stored"

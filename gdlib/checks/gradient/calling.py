@@ -8,8 +8,8 @@ import numpy as np
 from ...models import Array
 from ...running import fault_of, limited
 from ...training.differentiation import on_arrays
-from ...training.guard import as_floats, require_function
-from ...training.packing import Packing, map_arrays, named_arrays
+from ...training.guard import as_flat, require_function
+from ...training.packing import Packing, map_arrays
 from ..feedback import NOT_TRIED, Feedback, State, untried, wrong
 
 
@@ -30,27 +30,18 @@ def on_flat(function: Any, name: str, packing: Packing) -> Callable:
 
 
 def result_of(function: Callable, name: str, packing: Packing, w: Array) -> Array:
-    """What the function gives, as a flat array of finite numbers."""
+    """What the function gives, in the form of `packing`, as a flat array of finite numbers."""
     result = function(copy := w.copy())
     if untried(result):
         raise Unusable(NOT_TRIED)
     if result is not None and not np.array_equal(copy, w):
         words = f"Your {name} changes its argument, the weights. Work on a copy: w.copy()."
         raise Unusable(wrong("changes-input", words))
-    places = packing.places if name == "gradient" else {None: (None, ())}
-    arrays = {None: result} if None in places else named_arrays(result)
-    if arrays.keys() != places.keys():
-        words = f"Your gradient must have an array for each of {list(places)}, as the weights do."
-        raise Unusable(wrong("form", words))
     try:
-        parts = [
-            as_floats(arrays[key], name if key is None else f"{name} for {key!r}", shape)
-            for key, (_, shape) in places.items()
-        ]
+        flat = as_flat(result, name, packing)
     except ValueError as refusal:
         words = str(refusal).replace("the start has", "the weights have")
         raise Unusable(wrong("no-return" if result is None else "form", words)) from None
-    flat = np.concatenate(parts, axis=None)
     if not np.isfinite(flat).all():
         raise Unusable(not_finite(function, name, w))
     return flat

@@ -56,7 +56,7 @@ def check_gradient(gradient: Callable, cost: Callable, at: Any) -> Feedback:
         raise ValueError("Give the weights to check at as one or more finite numbers.")
     try:
         cost = on_flat(cost, "cost", packing)
-        result_of(cost, "cost", packing, w)
+        result_of(cost, "cost", Packing(0), w)
         claim = partial(result_of, on_flat(gradient, "gradient", packing), "gradient", packing)
         return compare(claim, probing(guarded(cost, "cost", ()), ()), w, packing)
     except Unusable as unusable:

@@ -4,9 +4,8 @@ import numpy as np
 
 from ...models import Array
 from ...running import Fault
-from ...training.formatting import listing, number
+from ...training.formatting import listing, number, told_apart
 from ...training.packing import Packing
-from ..results import told_apart
 
 TOLERANCE = 1e-5  # slopes that agree to five digits are the same
 
@@ -34,7 +33,8 @@ def diagnose(claims: Array, slopes: Array, doubts: Array, points: list, packing:
         return Fault("swapped", f"Your components are swapped: {words}")
     name = f"component {names[j]}" if len(names) > 1 else "it"
     where = f"At {listing(points[i].squeeze())}" if len(names) <= 4 else "Nearby" if i else "Here"
-    claimed, measured = told_apart(claims[i, j], slopes[i, j] * (abs(slopes[i, j]) > doubts[i, j]))
+    slope = slopes[i, j] * (abs(slopes[i, j]) > doubts[i, j])
+    claimed, measured = told_apart(claims[i, j], slope, listing, 4)
     example = f"{where}, {name} is {claimed} but should be {measured}."
     arrays = list(dict.fromkeys(repr(places[k][0]) for k in wrong))
     if len(wrong) < len(names) and (len(wrong) == 1 or len(arrays) == 1 < len(packing.places)):

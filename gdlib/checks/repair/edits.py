@@ -44,11 +44,11 @@ def vocabulary_of(program: Program, right: Program, case: tuple) -> Vocabulary:
     rows = [name for name in arrays if getattr(given[name], "dtype", None) == "int"]
     text = " ".join(line.text for line in right[1:])
     functions, methods, attributes = (re.findall(pattern, text) for pattern in CALLED)
-    means = [f"{array}.mean()" for array in arrays if "mean" in methods]
     both = " ".join(line.text for line in right + program)
     lists = (
         own_names(program),
-        unread_names(program) + means,
+        unread_names(program),
+        [name for name in own_names(program) if name not in counters],
         arrays,
         [name for name in counters + rows if name != "_"],
         [name for name in given if callable(given[name])] + functions,
@@ -106,7 +106,9 @@ def position(numbered: tuple[int, Splice]) -> tuple[int, int]:
 def splices_of(line: Line, words: Vocabulary, in_loop: bool, is_sound: bool) -> dict[Splice, str]:
     """Each with the form of the place that it is in."""
     statement = Site(parsed(line.text), (), line.text)
-    stores = rules.STORES + rules.STORES_IN_A_LOOP * in_loop
+    stores = rules.STORES
+    if set(line.sets).isdisjoint(line.reads):
+        stores += rules.AFRESH + rules.AFRESH_IN_A_LOOP * in_loop
     found = dict.fromkeys(rewritings(statement, stores, words), str(in_loop))
     if not is_sound:
         found |= dict.fromkeys([*bracket_moves(statement), *retypings(statement)], "")

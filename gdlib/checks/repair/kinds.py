@@ -39,6 +39,7 @@ class Kind(Enum):
     EXTRA_PART = "{part} should not be there."
     UPSIDE_DOWN = "{part} is upside down."
     BRACKET_MISPLACED = "A bracket closes in the wrong place, so the steps are done out of order."
+    OUT_OF_ORDER = "{part} does its steps in the wrong order."
     SWAPPED = "Two things have changed places in {part}."
     COMPARISON = "Check the comparison {part}: which way it points, and whether equal counts."
     AND_OR = "Must both conditions hold, or is one enough?"

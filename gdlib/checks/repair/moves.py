@@ -19,7 +19,7 @@ def moves(program: Program, at: int) -> Iterator[Move]:
     line = program[at]
     if not line.opens("else", "elif", "pass"):
         yield from shifts(program, at)
-        if not line.opens("return", "for", "while"):
+        if not (line.opens("return") or line.text.endswith(":")):
             yield from jumps(program, at)
     if line.opens("while") or (line.opens("if", "else") and loops_round(program, at)):
         yield from updates(program, at)
@@ -51,14 +51,13 @@ def shifts(program: Program, at: int) -> Iterator[Move]:
 
 
 def jumps(program: Program, at: int) -> Iterator[Move]:
-    """Carry a line, with the block that it opens, to another place in its function."""
-    end, top = end_of(program, at), enclosing(program, at)[-1]
-    rest = program[:at] + program[end:]
-    for place in range(top + 1, end_of(rest, top)):
-        above = rest[place - 1]
-        for depth in range(rest[place].depth, above.depth + above.text.endswith(":") + 1):
-            block = shifted(program[at:end], depth - program[at].depth)
-            yield move(program, at, rest[:place] + block + rest[place:], place)
+    """Carry a line to another place in its function."""
+    top, rest = enclosing(program, at)[-1], program[:at] + program[at + 1 :]
+    for place in range(top + 1, end_of(rest, top) + 1):
+        above, least = rest[place - 1], rest[place].depth if rest[place:] else 0
+        for depth in range(least or 1, above.depth + above.text.endswith(":") + 1):
+            line = program[at]._replace(depth=depth)
+            yield move(program, at, (*rest[:place], line, *rest[place:]), place)
 
 
 def move(old: Program, at: int, new: Program, to: int) -> Move:

@@ -47,8 +47,8 @@ def about_pair(first: Edit, is_sure: bool, second: Fault, program: Program) -> F
         )
     elif second.line != fault.line:
         more = f"Then there is a second slip. {second.message}"
-    else:
-        more = "It has this slip twice." if second == fault else f"Also: {second.words}"
+    else:  # a second edit of one line may only make up for a first that is not quite right
+        more = "That may not be the only slip in this line."
     return fault._replace(words=f"{fault.words}\n{more}")
 
 
@@ -67,8 +67,10 @@ def first_wrong_value(
             if step.is_whole
             else f"`{step.text}`" + f", in `{quote}`" * (len(program) > 2)
         )
-        words = "The first value that the check cannot match with its own working comes from"
-        return f"{words} {where}. It is {shown(step.value)}."
+        return (
+            f"The check's own working never has the value {shown(step.value)}, which comes from "
+            f"{where}. So the slip is there or earlier, unless you are taking another route."
+        )
     looped = [step for step in theirs if loops_round(program, step.at)]
     if (
         len(looped)

@@ -21,6 +21,7 @@ class Vocabulary(NamedTuple):
 
     name: tuple[str, ...]  # the learner's own
     unused: tuple[str, ...]  # those that nothing reads
+    factor: tuple[str, ...]  # those that do not count a loop
     array: tuple[str, ...]  # the inputs that have a length
     index: tuple[str, ...]  # type: ignore[assignment]  # the loops' counters, and row numbers
     function: tuple[str, ...]  # these and the rest come from the right answer
@@ -71,7 +72,7 @@ def fits(pattern: Any, node: Any, pieces: dict[str, str]) -> bool:
     """Does the code have this form? If so, `pieces` gets what each letter stands for."""
     letter = str(getattr(pattern, "id", pattern))
     if letter in rules.PIECES:
-        pieces[letter] = node if isinstance(node, str) else ast.unparse(node)
+        pieces[letter] = ast.unparse(node) if isinstance(node, ast.AST) else str(node)
         return bool(re.fullmatch(rules.PIECES[letter], pieces[letter]))
     if type(pattern) is not type(node):
         return isinstance(pattern, ast.expr_context)

@@ -44,9 +44,6 @@ RETYPINGS = """
 
 # How a line stores its result. These hold even for a line whose formula is right.
 STORES = """
-    EQUALS_MINUS    `A` = -B  ->  A = A - B
-    EQUALS_MINUS    `A` = -B * C  ->  A = A - B * C
-    REPLACES        `A` = B  ->  A = A + B | A = A - B | A = A * B
     IN_PLACE        `A` += B  ->  A = A + B
     IN_PLACE        `A` -= B  ->  A = A - B
     IN_PLACE        `A` *= B  ->  A = A * B
@@ -57,7 +54,13 @@ STORES = """
     FIRST_BEST      `A`, C = N, B  ->  A, C = np.inf, B
     FIRST_BEST      C, `A` = B, N  ->  C, A = B, np.inf
 """
-STORES_IN_A_LOOP = "FORGETS  V = B  ->  V = V + B | V = V - B | V = V * B"
+# For a line that takes no notice of the value that it replaces.
+AFRESH = """
+    EQUALS_MINUS    `A` = -B  ->  A = A - B
+    EQUALS_MINUS    `A` = -B * C  ->  A = A - B * C
+    REPLACES        `A` = B  ->  A = A + B | A = A - B | A = A * B
+"""
+AFRESH_IN_A_LOOP = "FORGETS  V = B  ->  V = V + B | V = V - B | V = V * B"
 
 CHANGES = """
     SIGN            -A  ->  A
@@ -94,11 +97,18 @@ CHANGES = """
     SWAPPED         C(A, B, E)  ->  C(B, A, E) | C(A, E, B) | C(E, B, A)
     SWAPPED         A * B / C  ->  A * C / B
     SWAPPED         A + B - C  ->  A + C - B
+    SWAPPED         (A + B) * C  ->  A * C + B
+    OUT_OF_ORDER    C(E(A))  ->  E(C(A))
+    OUT_OF_ORDER    E * R(A) * C(B)  ->  E * R(A * B)
+    OUT_OF_ORDER    R(A) * C(B)  ->  R(A * B)
     NO_LIST         C(A, B)  ->  C([A, B])
     NO_LIST         C(A, B, D, E)  ->  C([A, B], D, E)
     SUM_FOR_MEAN    `sum`(A)  ->  np.mean(A)
     WRONG_FUNCTION  `abs`(A)  ->  np.square(A) | np.sign(A)
     WRONG_FUNCTION  `max`(A, B)  ->  np.maximum(A, B)
+    WRONG_FUNCTION  `len`(A)  ->  np.sum(A)
+    WRONG_FUNCTION  `np.mean`(A)  ->  A / len($array) | np.sum(A) / len($array)
+    WRONG_FUNCTION  `np.sign`(A)  ->  A > 0
     AXIS            R()  ->  R(axis=0) | R(axis=1)
     AXIS            R(A)  ->  R(A, axis=0) | R(A, axis=1)
     AXIS            R(ddof=A)  ->  R(axis=0, ddof=A)
@@ -115,11 +125,14 @@ CHANGES = """
     RANGE           range(A)  ->  range(1, A) | range(0, A, $name)
     RANGE           range(A, B)  ->  range(B) | range(A, B, $name)
     RANGE           enumerate(A)  ->  enumerate(A, 1)
-    INDEX           A[B]  ->  A
+    INDEX           A[B]  ->  A | A[:, B]
+    INDEX           A[:B]  ->  A[B:] | A[-B:]
+    INDEX           A[B:]  ->  A[:B]
+    INDEX           A[B:C]  ->  A[B:B + C]
     INDEX           A[S]  ->  A[$key]
     WRONG_NAME      V  ->  `$name`
     WRONG_NAME      A.C  ->  `A`
-    NUMBER          N  ->  $number | N + 1 | N - 1 | 2 * N | 1 - N | 0 | 1
+    NUMBER          N  ->  $number | -$number | N + 1 | N - 1 | 2 * N | 1 - N | 0 | 1
     FIXED_NUMBER    N  ->  `$unused` | len($array)
     NO_FIRST_ENTRY  []  ->  [$name]
 """
@@ -129,7 +142,7 @@ IN_A_LOOPS_HEAD = """
     DIRECTION           A  ->  reversed(A)
     ENTRIES_FOR_PLACES  A  ->  range(len(A))
 """
-IN_A_COUNT = "OFF_BY_ONE  A  ->  A + 1 | A - 1 | $index + A"
+IN_A_COUNT = "OFF_BY_ONE  A  ->  A + 1 | A - 1"
 ON_A_NAME = """
     NO_INDEX         A  ->  A[$index] | A[0] | A[1] | A[-1]
     PLACE_FOR_ENTRY  A  ->  $array[A]
@@ -148,6 +161,6 @@ ON_A_TERM = """
     NO_MINUS      A  ->  -A
     NO_CONSTANT   A  ->  A * 2 | A / 2 | A * $number
     NOT_AVERAGED  A  ->  A / len($array)
-    NO_FACTOR     A  ->  A * `$name` | A / `$unused`
+    NO_FACTOR     A  ->  A * `$factor` | A / `$unused`
     NO_TERM       A  ->  `1` - A | A + `$unused` | A - `$unused`
 """

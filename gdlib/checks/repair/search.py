@@ -14,7 +14,7 @@ from ..source import Line, Program, parsed, program_of, rewritten, unread_names
 from ..symptoms import row_count
 from .edits import Edit, edits_of, vocabulary_of
 from .isolation import OFF_LIMITS, Isolation, undisturbed
-from .kinds import FACTORS, PLENTIFUL, SIGNS, Kind
+from .kinds import FACTORS, LOST_STEPS, PLENTIFUL, SIGNS, Kind
 from .pointing import about_edits, about_pair, first_wrong_value, missed_step
 from .workings import Working, key_of, keys_of, line_values, right_workings, workings
 
@@ -100,6 +100,8 @@ class Search:
     def repair(self, only: tuple[Kind, ...] = ()) -> Fault | None:
         if not (program := self.program):
             return None
+        if self.attempt.exercise.margin:  # many runs end near enough, so an edit may pass by luck
+            only = LOST_STEPS
         failing: dict = {self.failure(program): None}
         edits = [edit for edit in self.edits(program) if edit.kind in only or not only]
         if found := self.passing(program, edits, failing):

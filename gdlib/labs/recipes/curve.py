@@ -85,7 +85,7 @@ def curve_lab(
             right, np.column_stack([range(k + 1), run.path[: k + 1]])
         )
         alt = "A lab with two panels: the curve with each step and the tangent, and x by step."
-        return Scene([left, right], solve, numbers, alt, drawn.sliders, limit, drawn.other_starts)
+        return Scene([left, right], solve, numbers, alt, drawn.sliders, limit)
 
     return Lab(build, [rate], length, controls=controls)
 

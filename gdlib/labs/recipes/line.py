@@ -109,7 +109,7 @@ def lab(
             )
         return side(switch.value).solve(setup(switch.value))
 
-    def changes(run: Run) -> dict[str, Setup]:
+    def changes() -> dict[str, Setup]:
         can_turn_on = not switch.value and True in sides and not blind
         return {"Turn on standardize": setup(True)} if can_turn_on else {}
 

@@ -67,7 +67,7 @@ def race_lab(X: Any, y: Any, *, learning_rate: float = 0.1, batch_size: int | No
     def solve() -> Work:
         return descent(setup(size.value, beta.value))
 
-    def changes(run: Run) -> dict[str, Setup]:
+    def changes() -> dict[str, Setup]:
         others = {}
         if beta.value:
             others["Set the momentum to 0"] = setup(size.value, 0)

@@ -110,7 +110,7 @@ def surface_lab(
             return Scene(panels, race, runners_costs, alt, sliders)
         the_map.paint = lambda run, step: path_on(the_map, run.path, step)
         alone, numbers = partial(solve, *rules), weights_and_cost("ab")
-        return Scene(panels, alone, numbers, alt, sliders, limit, drawn.other_starts)
+        return Scene(panels, alone, numbers, alt, sliders, limit)
 
     return Lab(build, list(dict.fromkeys(rate_of.values())), length, controls=controls)
 

@@ -12,6 +12,7 @@ from ...plots import BLUE, INK, Axis, Marks, Panel, dashes_through, line_through
 from ...running import Endless, limited
 from ...training.epochs import Training
 from ...training.examples import examples
+from ...training.formatting import number
 from ...training.guard import written
 from ...training.inputs import step_count, whole_number
 from ..controls import Rate, Slider
@@ -50,9 +51,12 @@ class TrainingLab(Lab):
 
         def when_new(paint: Callable) -> Callable:
             """While the run goes on unseen, the same picture is asked for again and again."""
-            once = lru_cache(1)(lambda run, epoch, *settings: paint(run, epoch))
+            once = lru_cache(1)(lambda run, epoch, *changes: paint(run, epoch))
             return lambda run, epoch: once(
-                run if epoch else first(), epoch, *(control.value for control in self.extras)
+                run if epoch else first(),
+                epoch,
+                min(run.progress, epoch),
+                *(control.value for control in self.extras),
             )
 
         panels = [extra.panel(*data) for extra in extras] + [loss_panel(self.epochs)]
@@ -108,14 +112,15 @@ class TrainingLab(Lab):
 
 
 def recorded(first: Training, learning_rate: float) -> Iterator:
-    """A fresh run from `first`, which keeps each epoch's weights in `path`."""
+    """A fresh run from `first`. Its `path` has each epoch's weights, and last those so far."""
     step_count(first.epochs, first.flat.size)
-    run = copy(first)
+    run, ended = copy(first), 1
     run.learning_rate, run.path = learning_rate, first.path[:]
     run.losses, run.validation_losses = first.losses[:], first.validation_losses[:]
     for _ in run.take_steps():
-        if len(run.path) < len(run.losses):
-            run.path.append(run.weights)
+        run.path[ended:], ended = [run.weights], len(run.losses)
+        if run.verdict:
+            del run.path[ended:]
         yield run
 
 
@@ -141,9 +146,9 @@ def loss_panel(epochs: int) -> Panel:
 
 
 def numbers(extras: Sequence[Extra], run: Training, epoch: int) -> list[str]:
-    parts = [f"epoch {epoch:,}", named("training loss", run.losses[epoch])]
-    if run.validation:
-        parts.append(named("validation loss", run.validation_losses[epoch]))
+    parts = [f"epoch {number(min(run.progress, epoch), 4)}"]
+    parts += [named("training loss", loss) for loss in run.losses[epoch : epoch + 1]]
+    parts += [named("validation loss", loss) for loss in run.validation_losses[epoch : epoch + 1]]
     for logits in [extra.logits for extra in extras if extra.logits][:1]:
         X, y = run.validation or run.data
         accuracy = np.mean(logits(run.path[epoch], X).argmax(axis=1) == y)

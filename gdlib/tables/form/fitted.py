@@ -2,27 +2,28 @@
 
 import numpy as np
 
+from ...descent import Array
 from ...training.fitting import fit
 from ...training.formatting import count, number
 from ..bundled import data_path
 from ..reading import Table
 
-Columns = dict[str, np.ndarray]
+Columns = dict[str, Array]
 MOST_KINDS = 12
 
 
-def known(values: np.ndarray) -> np.ndarray:
+def known(values: Array) -> Array:
     """Which are not gaps. Only NaN differs from itself."""
     return values == values
 
 
-def can_be_a_feature(values: np.ndarray) -> bool:
+def can_be_a_feature(values: Array) -> bool:
     """Numbers can, and so can a few kinds that repeat, such as species."""
     cells = values[known(values)]
     return values.dtype != object or 1 < len(set(cells)) <= min(MOST_KINDS, len(cells) - 2)
 
 
-def listed(rows: np.ndarray) -> str:
+def listed(rows: Array) -> str:
     some = ", ".join(map(str, rows[:8])) + (" and others" if len(rows) > 8 else "")
     return f"{'row' if len(rows) == 1 else 'rows'} {some}"
 
@@ -61,7 +62,7 @@ class Fitted:
             for title, (name, kind) in self.terms.items()
         }
 
-    def predict(self, columns: Columns, rows: np.ndarray) -> tuple[Columns, list[str]]:
+    def predict(self, columns: Columns, rows: Array) -> tuple[Columns, list[str]]:
         """The columns, with a prediction for each row that can have one; and what to know."""
         usable, notes = np.ones(len(rows), bool), []
         for name in self.features:
