@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from ..notebook.scope import Placed
+from ..notebook import Placed
 from ..notebook.statements import Statement
 from .matching import Part, is_exercise, traced
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..files import Files
+from ..notebook import Cell, Notebook
 from ..notebook.companions import companions
 from ..notebook.lessons import LESSONS, read
-from ..notebook.reading import Cell, Notebook
 from ..notebook.solutions import without_solutions
 from ..notebook.text import links
 from .stamp import Stamp, digest, fingerprints, stamped, with_cells

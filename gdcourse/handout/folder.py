@@ -10,9 +10,9 @@ from functools import cached_property
 from pathlib import Path
 
 from ..files import keep, write
+from ..notebook import Cell, Notebook, as_bytes, id_of, parse_notebook
 from ..notebook.companions import contents
 from ..notebook.lessons import LESSONS, lessons, read
-from ..notebook.reading import Cell, Notebook, as_bytes, id_of, parse_notebook
 from ..notebook.solutions import has_solutions
 from .edition import Edition, edition_of
 from .matching import is_exercise

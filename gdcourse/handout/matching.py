@@ -7,8 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from ..notebook.reading import CHECKED, Cell, Notebook, id_of, tags
-from ..notebook.scope import Placed, Scope
+from ..notebook import CHECKED, Cell, Notebook, Placed, Scope, id_of, tags
 from ..notebook.statements import statements
 from .stamp import Stamp, fingerprint, fingerprints, text_fingerprint
 

@@ -6,8 +6,7 @@ and stays where it is unless it has left the lesson or is in conflict with it.
 
 from itertools import pairwise
 
-from ..notebook.reading import Cell, Notebook, id_of
-from ..notebook.scope import walk_back
+from ..notebook import Cell, Notebook, id_of, walk_back
 from .conflicts import conflicts
 from .matching import Part, exercise_in, is_exercise, parts_of
 from .stamp import Stamp, fingerprint, fingerprints, text_fingerprint

@@ -6,7 +6,7 @@ The stamp is in the notebook's own metadata, so it survives renaming, zipping an
 from dataclasses import asdict, dataclass
 from hashlib import sha256
 
-from ..notebook.reading import Cell, Notebook, id_of
+from ..notebook import Cell, Notebook, id_of
 
 
 @dataclass(frozen=True)

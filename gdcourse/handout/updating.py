@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ..files import KEPT, keep, write
+from ..notebook import Notebook, as_bytes, id_of
 from ..notebook.lessons import Refusal
-from ..notebook.reading import Notebook, as_bytes, id_of
 from .edition import Edition
 from .folder import Copy, Folder
 from .matching import Part, exercise_in, matched

@@ -4,9 +4,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..files import write
+from ..notebook import as_bytes
 from ..notebook.companions import companions, contents
 from ..notebook.lessons import Refusal, read
-from ..notebook.reading import as_bytes
 from .copying import earlier_versions
 from .folder import Folder
 from .stamp import Stamp, digest, is_as_stamped, stamp_of

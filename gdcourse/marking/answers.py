@@ -4,8 +4,7 @@ import ast
 from collections.abc import Iterable
 from itertools import groupby
 
-from ..notebook.reading import CHECKED
-from ..notebook.scope import Placed, Scope, walk_back
+from ..notebook import CHECKED, Placed, Scope, walk_back
 from ..notebook.statements import statements
 from .site_lessons import Lesson
 from .uploads import CodeCells

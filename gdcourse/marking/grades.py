@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ..notebook.reading import parse_json
+from ..notebook import parse_json
 
 LONGEST_TEXT = 4000
 

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from gdlib.training.formatting import count
+from gdlib.training import count
 
 from .exports import feedback, file_name
 from .gradebook import Gradebook, Row

@@ -11,7 +11,7 @@ import numpy as np
 from gdlib.checks.feedback import Feedback, State, of_error
 from gdlib.running import Budget, Printed, execute
 
-from ..notebook.scope import Placed
+from ..notebook import Placed
 from ..site.integers import widen_integers
 from ..stand_ins import TOUCHED, install, new_names, unless_stood_in
 from .answers import LearnersCopy, bare_check

@@ -4,7 +4,7 @@ import json
 from functools import cached_property
 from pathlib import Path
 
-from ..notebook.reading import CHECKED, parse_notebook
+from ..notebook import CHECKED, parse_notebook
 from ..site.script import Script
 from .uploads import CodeCells, code_cells
 

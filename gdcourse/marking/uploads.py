@@ -14,7 +14,7 @@ from typing import IO
 from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
-from ..notebook.reading import Notebook, id_of, parse_notebook
+from ..notebook import Notebook, id_of, parse_notebook
 from .grades import GradedAnswer
 
 MB = 1_000_000

@@ -13,8 +13,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from ..files import Files
 from ..handout.edition import download
+from ..notebook import Notebook, as_bytes
 from ..notebook.lessons import Refusal, read
-from ..notebook.reading import Notebook, as_bytes
 from .assets import STATIC, assets
 from .packages import require_node, set_formulas
 from .pages import DOCS, Page, lesson_page, render

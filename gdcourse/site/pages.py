@@ -13,8 +13,8 @@ from gdlib.labs import Lab
 from gdlib.plots import Picture
 from gdlib.tables.form.notebook import NotebookForm
 
+from ..notebook import Cell, Notebook, tags
 from ..notebook.lessons import LESSONS
-from ..notebook.reading import Cell, Notebook, tags
 from ..notebook.text import cells_for_the_site
 from .form import LAB, fields_of
 from .prose import MARKDOWN, Prose

@@ -15,9 +15,9 @@ from typing import Any
 from gdlib.tables.bundled import DATA, HOME, PACKAGE
 
 from ..files import Files
+from ..notebook import Notebook
 from ..notebook.companions import contents, imported_or_linked, modules, strings
 from ..notebook.lessons import Refusal
-from ..notebook.reading import Notebook
 from ..notebook.statements import statements
 from ..notebook.text import cells_for_the_site
 from .script import IN_A_BROWSER

@@ -16,7 +16,7 @@ import numpy as np
 
 from gdlib.running import FAILURES, HISTORY, Budget, Printed, execute, explain
 
-from ..notebook.scope import Placed, Scope, walk_back
+from ..notebook import Placed, Scope, walk_back
 from .script import UNCHANGED, CodeCell, Edits, Place, Script, as_plain_data
 
 Names = dict[str, Any]

@@ -20,9 +20,8 @@ from gdlib.plots import Picture
 from gdlib.running import execute
 
 from .. import stand_ins
+from ..notebook import Cell, Placed, tags
 from ..notebook.lessons import Refusal
-from ..notebook.reading import Cell, tags
-from ..notebook.scope import Placed
 from ..notebook.statements import statements
 from .replay import Replay
 from .script import IN_A_BROWSER, CodeCell, Script

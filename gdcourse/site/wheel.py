@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell
 from gdlib.tables.bundled import DATA, LESSONS, PACKAGE
 
 from ..files import Files, zipped
-from ..notebook.reading import Notebook, as_bytes
+from ..notebook import Notebook, as_bytes
 from .pages import render
 from .permission import COURSE, course_tables
 

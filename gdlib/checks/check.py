@@ -5,9 +5,8 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
-import numpy as np
-
 from ..running import Fault
+from ..training import quietly
 from .attempt import Attempt
 from .borrowing import borrowed_function
 from .exercise import Exercise
@@ -32,7 +31,7 @@ PLAIN_ERRORS = """
 CURED = "Did you mean|NumPy's is|has not been imported|cannot follow a Tensor"
 
 
-@np.errstate(all="ignore")
+@quietly
 def check(name: str | Exercise, answer: Any) -> Feedback:
     """Try `answer` on an exercise, given by its name or as an Exercise of your own."""
     exercise = exercise_called(name)

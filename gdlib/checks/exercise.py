@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
-from inspect import signature
 from typing import Any, NamedTuple
 
 from ..running import LINES
+from ..training import takes
 from .results import as_numbers
 
 
@@ -119,13 +119,3 @@ def fault_in(exercise: Exercise) -> str | None:
             if not takes(right, len(case)):
                 return f"the right function cannot take a case of {len(case)} inputs."
     return None
-
-
-def takes(function: Callable, count: int) -> bool:
-    try:
-        signature(function).bind(*range(count))
-    except TypeError:
-        return False
-    except ValueError:  # some built-in functions do not say
-        pass
-    return True

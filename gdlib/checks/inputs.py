@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from ..running import Fault, in_library, outside_names
+from ..training import takes
 from .attempt import Attempt
 from .blank_cell import statements_in
-from .exercise import Exercise, call, takes
+from .exercise import Exercise, call
 from .source import Program, file_of, names_in, own_names, program_of
 
 OWN_NUMBERS = "The check passes in numbers of its own, so work from the function's inputs."
@@ -80,9 +81,6 @@ def misplaced_inputs(attempt: Attempt) -> Iterator[Fault]:
             if is_lessons and any(map(is_table, outside_names(value).values())):
                 words = f"`{name}` always works on the lesson's own data. {OWN_NUMBERS}"
                 yield Fault("lessons-data", words, line.quote)
-            if line.text.startswith(f"{name}.append(") and f"return {name}" in str(program):
-                words = f"`{name}` is made outside the function, so it keeps what earlier calls put"
-                yield Fault("kept-outside", f"{words} in it.", line.quote)
 
 
 def outside_values(answer: Any, program: Program) -> dict[str, Any]:

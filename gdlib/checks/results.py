@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..models import Array
-from ..training.formatting import count, listing
+from ..training import count, listing
 
 MOST_ENTRIES = 100_000  # in one result
 PLACES = "first", "second", "third", "fourth"

@@ -3,7 +3,7 @@
 from itertools import product
 
 from ..running import Fault
-from ..training.formatting import told_apart
+from ..training import told_apart
 from .attempt import Attempt
 from .exercise import call
 from .inputs import listed, names_of_inputs, needed_but_unused

@@ -29,20 +29,19 @@ def check_value(exercise: Exercise, answer: Any) -> Feedback:
     for note, other in [("", wanted), *exercise.also.items()]:
         if is_near(got, other, exercise):
             return right(exercise, answer, note)
-    slips = [slip for slip in exercise.slips if is_near(got, slip.answer, exercise)]
-    fault = slips[0] if slips else first_of(exercise.stages, work)
-    if isinstance(fault, Fault):
-        return wrong(*fault)
-    return wrong(*(fault or exercise.broken_rule(got[()]) or way_of_missing(got, exercise))[:2])
+    for slip in exercise.slips:
+        if is_near(got, slip.answer, exercise):
+            return wrong(slip.name, slip.message)
+    fault = exercise.broken_rule(got[()]) or way_of_missing(got, exercise)
+    return wrong(*(first_of(exercise.stages, work) or fault[:2]))
 
 
 def is_near(got: Array, wanted: Any, exercise: Exercise) -> bool:
     return matches(got, wanted, exercise.tolerance, exercise.margin)
 
 
-def first_of(faults: Callable | None, work: Work | None) -> Fault | None:
-    found = faults(work) if faults else ()
-    return next((Fault(*fault) for fault in found), None)
+def first_of(faults: Callable | None, work: Work | None) -> tuple | None:
+    return next(iter(faults(work)), None) if faults else None
 
 
 def wrong_form(answer: Any, wanted: Array) -> Fault:

@@ -7,7 +7,7 @@ import numpy as np
 from ..descent import Array
 from ..models import with_ones
 from ..plots import CLASS_COLOURS, Axis, Marks, Panel, area_inside, class_dots, key, padded, region
-from ..training.inputs import features_and_classes
+from ..training import features_and_classes
 
 ODDS = [55 / 45, 65 / 35, 75 / 25, 85 / 15, 95 / 5]  # over each rival, at which a shade deepens
 
@@ -15,10 +15,10 @@ ODDS = [55 / 45, 65 / 35, 75 / 25, 85 / 15, 95 / 5]  # over each rival, at which
 class Classes:
     """`X` ends in ones, and `y` is each row's place in `kinds`."""
 
-    def __init__(self, X: Any, classes: Any, count: int, in_words: str) -> None:
+    def __init__(self, X: Any, classes: Any, count: int) -> None:
         data, self.kinds = features_and_classes(X, classes)
         if len(self.kinds) != count or len(data.names) != 3:
-            raise ValueError(f"This lab needs two feature columns and exactly {in_words} classes.")
+            raise ValueError(f"This lab needs two feature columns and exactly {count} classes.")
         self.names = data.names[:2]
         self.X, self.y = with_ones(data.standardized()[:, :2]), data.rows()[:, 2].copy()
         axes = [Axis(f"{self.names[j]} (standardized)", *padded(self.X[:, j])) for j in (0, 1)]

@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..training.formatting import number
-from ..training.inputs import MOST_NUMBERS, require_rate, step_count
+from ..training import MOST_NUMBERS, number, require_rate, step_count
 
 
 def read_number(name: str, given: Any) -> float:

@@ -9,11 +9,16 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ..descent import Array, Update
 from ..plots import grid
 from ..running import Endless, limited
-from ..training.guard import guarded_update, probing
-from ..training.inputs import numbers, starting_weights
-from ..training.minimum import minimum_of
-from ..training.run import Run
-from ..training.setup import Setup
+from ..training import (
+    Run,
+    Setup,
+    guarded_update,
+    minimum_of,
+    numbers,
+    probing,
+    quietly,
+    starting_weights,
+)
 from .controls import values_of, weight_slider
 from .own_code import bowl_of
 from .slices import descent
@@ -21,7 +26,7 @@ from .slices import descent
 MOST_MINIMA = 30
 
 
-@np.errstate(all="ignore")
+@quietly
 def costs_at(cost: Callable, points: Array) -> Array:
     """The cost at each point (the last axis holds the weights), or NaN where it has none."""
     try:
@@ -37,7 +42,7 @@ class CostGrid:
     `shape` is () for one weight, which their code gets as a plain number, or else (2,).
     """
 
-    @np.errstate(all="ignore")  # the cost may have a pole or a hole
+    @quietly  # the cost may have a pole or a hole
     def __init__(
         self, cost: Callable, gradient: Callable, start: Any, between: Any, shape: tuple
     ) -> None:

@@ -9,9 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..plots import Marks, Panel, Picture, markup
-from ..training.advice import Reach
-from ..training.formatting import number
-from ..training.run import Run, advising
+from ..training import Reach, Run, advising, number, quietly
 from .controls import Control, Handle, Slider, Switch, values_of
 from .own_code import attempt
 from .scene import Frame, Scene, Work, faint, numbers_html, verdict_html
@@ -121,7 +119,7 @@ class Lab:
                 self.change_scene()
             self.move(self.step, self.step.first, in_slices=True)
 
-    @np.errstate(all="ignore")
+    @quietly
     def change_scene(self) -> None:
         steps = self.length.value if self.length else 0
         if steps != self.step.notches[-1]:
@@ -164,7 +162,7 @@ class Lab:
     def is_done(self, advised: bool) -> bool:
         return self.is_advised or bool(not advised and self.so_far and self.so_far.verdict)
 
-    @np.errstate(all="ignore")
+    @quietly
     def solve(self, advised: bool, seconds: float = np.inf) -> Run:
         """Work until the run is done, or the time is up."""
         with self.lock:
@@ -213,7 +211,7 @@ class Lab:
         self.said, self.said_until = verdict, np.inf
         return verdict
 
-    @np.errstate(all="ignore")
+    @quietly
     def picture(
         self, dragging: bool = False, seconds: float = np.inf
     ) -> tuple[list[Marks], list[str], str]:
@@ -227,7 +225,7 @@ class Lab:
             marks = [trace + some for trace, some in zip(self.traces, marks, strict=True)]
             return marks, self.scene.numbers(run, step), self.words_at(step)
 
-    @np.errstate(all="ignore")
+    @quietly
     def frame(self, dragging: bool = False, seconds: float = np.inf) -> Frame:
         """The lab after `seconds` more work, which may be `unfinished`. A drag gets no advice."""
         marks, numbers, verdict = self.picture(dragging, seconds)

@@ -11,12 +11,20 @@ import numpy as np
 from ..descent import Array, has_run_away
 from ..models import with_ones
 from ..running import LINES, Endless, limited
-from ..training.bowl import Bowl
-from ..training.guard import guarded, probing, require_function, written
-from ..training.minimum import minimum_of
-from ..training.mse import MSE
-from ..training.run import Run, costs_along, examine
-from ..training.setup import Setup
+from ..training import (
+    MSE,
+    Bowl,
+    Run,
+    Setup,
+    costs_along,
+    examine,
+    guarded,
+    minimum_of,
+    probing,
+    require_function,
+    takes,
+    written,
+)
 from ..training.slopes import slopes
 from .own_code import blamed, bowl_of, not_run, wrong_gradient
 from .slices import descent, growing
@@ -31,9 +39,7 @@ def in_units(mse: MSE, rows: Any = slice(None)) -> tuple[Array, Array]:
 
 def takes_data(function: Callable, name: str) -> bool:
     """Is it function(weights, x, y), rather than function(weights)?"""
-    try:
-        require_function(function, name)
-    except ValueError:
+    if not takes(function, 1):
         require_function(function, name, "weights, x, y")
         return True
     return {"x", "y"} <= {name.lower() for name in signature(function).parameters}

@@ -23,8 +23,7 @@ from ..plots import (
     key,
     padded,
 )
-from ..training.differentiation import on_arrays
-from ..training.epochs import Training
+from ..training import Training, on_arrays
 from .controls import Slider
 from .own_code import own_model
 from .recipes.training import Extra

@@ -7,10 +7,17 @@ import numpy as np
 
 from ..descent import Array
 from ..running import UNFINISHED, Endless, explain, fault_of, limited
-from ..training.bowl import Bowl, exact_bowl
-from ..training.formatting import listing
-from ..training.guard import NothingReturned, guarded, probing, require_function, written
-from ..training.run import Run
+from ..training import (
+    Bowl,
+    NothingReturned,
+    Run,
+    exact_bowl,
+    guarded,
+    listing,
+    probing,
+    require_function,
+    written,
+)
 
 NOT_TRIED = (
     "Not tried yet. This lab runs your function, which gives nothing back so far. Finish it and, "

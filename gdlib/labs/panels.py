@@ -27,8 +27,7 @@ from ..plots import (
     padded,
     stars_at,
 )
-from ..training.formatting import number
-from ..training.run import Run
+from ..training import Run, number
 
 MOST_NAMED = 8  # weights
 
@@ -118,7 +117,7 @@ def named(name: str, value: Any, ran_away: bool = False) -> str:
 
 
 def cost_at(run: Run, step: int, name: str = "cost") -> str:
-    first, now = np.asarray(run.costs)[[0, step]]
+    first, now = run.costs[[0, step]]
     if abs(now) < 1e-10 * abs(first):  # the rest is rounding, and differs between computers
         return f"{name} about 0"
     return named(name, now, run.status == "diverged")

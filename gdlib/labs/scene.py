@@ -7,7 +7,7 @@ from functools import cached_property
 from html import escape
 
 from ..plots import GREY, Mark, Marks, Panel, line_through, markup
-from ..training.run import Run
+from ..training import Run
 from .controls import Slider
 
 TRACE = line_through([], GREY, 2, "previous run", opacity=0.45)

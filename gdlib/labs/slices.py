@@ -6,8 +6,7 @@ from time import perf_counter
 
 import numpy as np
 
-from ..training.run import Run, costs_along, examine
-from ..training.setup import Setup
+from ..training import Run, Setup, costs_along, examine
 from .own_code import not_run
 
 SLICE = 0.006  # seconds of work, which leave time to draw 60 frames a second

@@ -26,8 +26,7 @@ from ..plots import (
     stars_at,
     window,
 )
-from ..training.formatting import listing, number
-from ..training.mse import MSE, Summary
+from ..training import MSE, Summary, listing, number
 from .framing import in_3d
 
 

@@ -25,9 +25,7 @@ from ..plots import (
     sticks,
     thin,
 )
-from ..training import fitting
-from ..training.formatting import listing, number
-from ..training.inputs import Columns, features_and_classes, paired
+from ..training import Columns, features_and_classes, fitting, listing, number, paired
 from .framing import framed, in_3d
 from .graphs import DASHES, extent, series
 

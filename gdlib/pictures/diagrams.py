@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..plots import COST_SCALE, GREY, Marks, Panel, Picture, blank, line_through
-from ..training.formatting import number
-from ..training.inputs import whole_number
+from ..training import number, whole_number
 
 Place = tuple[float, float]
 INPUT, WORKED_OUT = COST_SCALE[0], COST_SCALE[3]
@@ -20,6 +19,11 @@ def arrow(panel: Panel, start: Place, end: Place, label: str) -> Marks:
 
 def subscript(k: int) -> str:
     return str(k).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def signed(value: Any) -> str:
+    """With a true minus sign."""
+    return number(float(value)).replace("-", "−") if np.isfinite(value) else "undefined"
 
 
 def network(units: int) -> Picture:
@@ -62,13 +66,11 @@ def graph(nodes: dict[str, Any]) -> Picture:
     panel = Panel("", blank(left - 0.3, 0.3), blank(bottom - 0.35, 0.35), width=(1 - left) / 3)
     alt = "The graph of a calculation."
     for node in history:
-        name, value, slopes = names.get(node, "node"), number(node.value), []
+        name, value = names.get(node, "node"), signed(node.value)
         colour = WORKED_OUT if node.links else INPUT
-        panel.fixed.append(
-            panel.label(f"{name}\n{value}".replace("\n-", "\n−"), where[node], colour)
-        )
+        panel.fixed.append(panel.label(f"{name}\n{value}", where[node], colour))
+        alt += f" {name} is {value}."
         for source, slope in node.links:
-            panel.fixed += arrow(panel, where[source], where[node], number(slope).replace("-", "−"))
-            slopes.append(f"{number(slope)} per {names.get(source, 'node')}")
-        alt += f" {name} is {value}" + (f", and moves {' and '.join(slopes)}." if slopes else ".")
+            panel.fixed += arrow(panel, where[source], where[node], signed(slope))
+            alt += f" It moves {signed(slope)} per {names.get(source, 'node')}."
     return Picture([panel], alt)

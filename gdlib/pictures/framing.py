@@ -7,7 +7,7 @@ import numpy as np
 
 from ..descent import Array
 from ..plots import GREY, Axis, LogAxis, Mark, Panel, blank, line_through, padded, short
-from ..training.formatting import rounded
+from ..training import rounded
 
 TILT = np.radians(22)  # from which a box is seen
 

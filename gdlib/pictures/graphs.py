@@ -20,8 +20,7 @@ from ..plots import (
     dots_at,
     line_through,
 )
-from ..training.formatting import number
-from ..training.inputs import paired
+from ..training import number, paired
 from .framing import framed
 
 DASHES = [Shape.LINE, Shape.DASHES, Shape.DOTTED]

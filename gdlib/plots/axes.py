@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..descent import Array
-from ..training.formatting import number
+from ..training import number
 
 LONGEST_LABEL = 7
 

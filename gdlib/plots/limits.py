@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..descent import Array
-from ..training.inputs import Columns, paired
-from ..training.mse import MSE
+from ..training import MSE, Columns, paired
 from .colours import CLASS_COLOURS, GREY
 from .drawing import Mark, Shape, dots_at
 

@@ -8,7 +8,7 @@ from typing import TextIO
 import numpy as np
 
 from ..descent import Array
-from ..training.formatting import count
+from ..training import count
 from .layout import REMARK, SAMPLE_LINES, Sample, evened, filled, split, used
 from .refusals import FEW, OddRows
 

@@ -87,7 +87,8 @@ def by_shape(places: Array, cells: Array) -> Iterator[Group]:
     becomes_one = is_digit & ((flat != ZERO) | np.roll(is_digit | (flat == POINT), 1))
     shapes = keys_of((flat - (flat - ONE) * becomes_one).reshape(cells.shape))
     while len(places):
-        shape = shapes[[len(shapes) * 5 // 7]]  # in a sorted column, the commonest is seldom first
+        sample = np.unique_counts(shapes[:: len(shapes) // 99 + 1])
+        shape = sample.values[[sample.counts.argmax()]]  # the commonest leaves least to do
         same, rest = np.flatnonzero(shapes == shape), np.flatnonzero(shapes != shape)
         yield Group(text_of(shape).strip(), places[same], cells.take(same, axis=0))
         shapes, places, cells = shapes[rest], places[rest], cells.take(rest, axis=0)

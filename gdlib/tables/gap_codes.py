@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ..descent import Array
-from ..training.formatting import count
+from ..training import count
 from .refusals import FEW
 
 NINES = r"-?99+(\.9+)?|-9(\.9+)?"

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..descent import Array
+from ..training import quietly
 from . import binary, layout
 from .cells import Cells, data_rows
 from .columns import Column, Style
@@ -98,7 +99,7 @@ class Table:
     encoding: str = "utf-8-sig"  # Excel needs the -sig
 
 
-@np.errstate(all="ignore")  # an infinite cell is refused in the end, and need not warn on the way
+@quietly  # an infinite cell is refused in the end, and need not warn on the way
 def read(path: Any, options: Options, likely_encoding: str = "utf-8") -> Table:
     """What `read_table` does, short of making a DataFrame."""
     notes: list[str] = []

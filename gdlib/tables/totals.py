@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..descent import Array
-from ..training.formatting import count
+from ..training import count
 from .refusals import FEW, OddRows
 
 TOTAL = (

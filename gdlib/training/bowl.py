@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..descent import Array
 from .formatting import rounded
-from .guard import on_flat_weights
+from .guard import on_flat_weights, quietly
 from .minimum import MOST_MEASURED, rescaled_curvatures, size, slanting
 from .motion import tolerance
 from .slopes import slopes
@@ -69,7 +69,7 @@ class Bowl:
         return None
 
 
-@np.errstate(all="ignore")
+@quietly
 def exact_bowl(gradient: Callable, start: Array, *visited: Array) -> Bowl | None:
     """The cost's bowl, if one bowl gives its gradient near, far and at the `visited` places."""
     slope, start = on_flat_weights(gradient, start.shape, start.size), start.ravel()

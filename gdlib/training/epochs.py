@@ -12,7 +12,7 @@ from ..models import batches
 from .diagnosis import Diagnosis
 from .differentiation import backpropagate
 from .examples import Examples, examples, held_out, require_paired
-from .guard import guarded_update, require_function
+from .guard import guarded_update, quietly, require_function
 from .inputs import require_rate, starting_weights, whole_number
 from .packing import Packing, in_form_of, map_arrays, named_arrays
 from .progress import follow
@@ -23,7 +23,7 @@ ROWS_AT_ONCE = 2048  # so that a big table needs no more memory than a small one
 class Training:
     """A run of `train`. `losses` and `validation_losses` hold the start, then each epoch."""
 
-    @np.errstate(all="ignore")
+    @quietly
     def __init__(
         self,
         loss: Callable,
@@ -151,7 +151,7 @@ class Training:
         return fill(self.verdict, 88)
 
 
-@np.errstate(all="ignore")  # overflow is a result here, and the verdict reports it
+@quietly
 def train(loss: Callable, start: Any, X: Any, y: Any, **settings: Any) -> Training:
     """Train by mini-batch descent on `loss(weights, X, y)`, and say how it went.
 

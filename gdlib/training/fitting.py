@@ -13,6 +13,7 @@ from ..models import mse_gradient
 from . import inputs
 from .advice import Reach
 from .formatting import number
+from .guard import quietly
 from .inputs import Columns, columns
 from .minimum import size
 from .motion import Motion, tolerance
@@ -175,7 +176,7 @@ def conjugate_step(X: Array, weights: Array, gradient: Array, rate: float, memor
     return momentum_step(1, weights, gradient, rate * to_the_lowest_point, memory)
 
 
-@np.errstate(all="ignore")
+@quietly
 def self_tuned(mse: MSE, start: Array, steps: int | None, standardize: bool) -> Array:
     """A path that ends at least squares."""
     condition = mse.summary.condition

@@ -12,24 +12,34 @@ from .packing import Packing, named_arrays
 # How the math module begins to refuse a log or root of a negative number, before and from 3.14.
 OUTSIDE_THE_DOMAIN = ("math domain error", "expected a", "expected argument")
 
+# A decorator. Overflow is a result here, which verdicts and checks report, so NumPy need not warn.
+quietly = np.errstate(all="ignore")
+
 
 class NothingReturned(ValueError):
     """The function gave back None, or the `...` of an exercise that is not yet written."""
+
+
+def takes(function: Any, count: int) -> bool:
+    """Can it be called with this many inputs?"""
+    try:
+        signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    except ValueError:  # some built-in functions do not say
+        pass
+    return True
 
 
 def require_function(function: Any, name: str, inputs: str = "weights") -> None:
     """Refuse what cannot be called with `inputs`, which are names with commas between them."""
     if not callable(function):
         raise ValueError(f"The {name} must be a function. Pass its name, without brackets.")
-    try:
-        signature(function).bind(*inputs.split(","))
-    except ValueError:  # some built-in functions do not say what they take
-        pass
-    except TypeError:
+    if not takes(function, inputs.count(",") + 1):
         cure = f"Write it as {name}({inputs})."
         if name == "update":
             cure += " gdlib.momentum() and gdlib.adam() need their brackets."
-        raise ValueError(f"The {name} cannot be called with just ({inputs}). {cure}") from None
+        raise ValueError(f"The {name} cannot be called with just ({inputs}). {cure}")
 
 
 def guarded(function: Callable, name: str, shape: tuple[int, ...]) -> Callable[[Any], Array]:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..descent import Array
+from .guard import quietly
 from .slopes import slopes
 
 MOST_MEASURED = 200  # weights; past this, a whole table of curvatures is too dear
@@ -22,7 +23,7 @@ def slanting(like: Array) -> Array:
     return np.cos(np.arange(like.size) ** 2 + 1)
 
 
-@np.errstate(all="ignore")
+@quietly
 def minimum_of(cost: Callable, start: Array, moves: Array, reach: float) -> Array | None:
     """A minimum from the cost alone. It lies within `reach` times each row of `moves`."""
     found = []

@@ -11,7 +11,7 @@ from ..descent import Array, Update
 from .advice import Adviser, Reach
 from .differentiation import on_arrays
 from .formatting import listing
-from .guard import as_flat, guarded, guarded_update, probing, require_function
+from .guard import as_flat, guarded, guarded_update, probing, quietly, require_function
 from .inputs import require_rate, starting_weights, step_count
 from .outcomes import Outcome
 from .packing import Packing, has_parts, map_arrays
@@ -25,7 +25,7 @@ class Run:
     """Where a descent went. Row 0 of `path` and `costs` is the start."""
 
     path: Array
-    costs: Array | None
+    costs: Any  # an array, or None if no cost was given
     status: str = "unfinished"  # or "converged" or "diverged"
     verdict: str = ""
     outcome: Outcome | None = None
@@ -94,7 +94,7 @@ def on_packed_weights(packing: Packing, gradient: Callable, cost: Any) -> tuple[
     return flat_gradient, cost and (lambda flat: cost(packing.unpack(flat)))
 
 
-@np.errstate(all="ignore")  # overflow is a result here, and the verdict reports it
+@quietly
 def examine(setup: Setup, path: Array | None = None, costs: Array | None = None) -> Run:
     """Say what happened, trying no other settings. The path and costs may be made elsewhere."""
     path = setup.path() if path is None else path

@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from ..descent import Array
+from .guard import quietly
 from .inputs import Columns, constant_feature
 
 MOST_LOST = 1e4  # centring may be skipped if that makes the sums' rounding at most this much worse
@@ -103,7 +104,7 @@ def duplicates(names: list[str], correlation: Array, least: float) -> ValueError
 class Summary:
     """Means, spreads and correlations, in the data's own units. The label comes last."""
 
-    @np.errstate(all="ignore")
+    @quietly
     def __init__(self, data: Columns, least_curvature: float = 1e-13) -> None:
         self.data, self.n, self.features = data, len(data), data.names[:-1]
         self.measure(careful=False)

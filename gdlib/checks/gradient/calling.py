@@ -7,9 +7,7 @@ import numpy as np
 
 from ...models import Array
 from ...running import fault_of, limited
-from ...training.differentiation import on_arrays
-from ...training.guard import as_flat, require_function
-from ...training.packing import Packing, map_arrays
+from ...training import Packing, as_flat, map_arrays, on_arrays, require_function
 from ..feedback import NOT_TRIED, Feedback, State, untried, wrong
 
 

@@ -8,9 +8,7 @@ import numpy as np
 
 from ...models import Array
 from ...running import FAILURES
-from ...training.guard import guarded, probing
-from ...training.inputs import numbers
-from ...training.packing import Packing, map_arrays
+from ...training import Packing, guarded, map_arrays, numbers, probing, quietly
 from ..feedback import Feedback, State, of_error, wrong
 from .calling import Unusable, on_flat, result_of
 from .measuring import (
@@ -47,7 +45,7 @@ CHANGES = (
 ELSEWHERE = {-1: "weights of either sign", 0.01: "small weights", 10: "large weights"}
 
 
-@np.errstate(all="ignore")  # a nudge may overflow, or step outside the cost's domain
+@quietly  # a nudge may overflow, or step outside the cost's domain
 def check_gradient(gradient: Callable, cost: Callable, at: Any) -> Feedback:
     """Is `gradient` the gradient of `cost`? `at` is an array, or a list or dict of arrays."""
     packing = Packing(at := map_arrays(partial(numbers, name="at"), at))

@@ -4,8 +4,7 @@ import numpy as np
 
 from ...models import Array
 from ...running import Fault
-from ...training.formatting import listing, number, told_apart
-from ...training.packing import Packing
+from ...training import Packing, listing, number, told_apart
 
 TOLERANCE = 1e-5  # slopes that agree to five digits are the same
 

@@ -3,10 +3,10 @@
 from ...running import Fault
 from ..inputs import listed
 from ..results import shown
-from ..source import Program, end_of, loops_round
+from ..source import Program, end_of
 from .edits import Edit
 from .kinds import ADDITIONS, FACTORS, SIGNS
-from .workings import Working, first_stray, key_of, sharing
+from .workings import Working, first_stray, sharing
 
 
 def about_edits(found: list[Edit], program: Program) -> Fault:
@@ -71,14 +71,6 @@ def first_wrong_value(
             f"The check's own working never has the value {shown(step.value)}, which comes from "
             f"{where}. So the slip is there or earlier, unless you are taking another route."
         )
-    looped = [step for step in theirs if loops_round(program, step.at)]
-    if (
-        len(looped)
-        > len(different := {(step.text, key_of(step.value)) for step in looped})
-        == len(dict(different))
-    ):
-        words = "comes to the same each time round the loop. Each round must start from the last."
-        return f"`{program[looped[0].at].quote}` {words}"
     return ""
 
 

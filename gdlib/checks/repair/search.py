@@ -128,9 +128,8 @@ class Search:
 
     @undisturbed()
     def first_wrong_value(self, k: int) -> str:
-        if self.attempt.exercise.margin:  # right answers then differ in their working too
-            return ""
-        if not (self.program and (ours := right_workings(self.target, k))):
+        is_exact = not self.attempt.exercise.margin  # or right answers differ in their working too
+        if not (is_exact and self.program and (ours := right_workings(self.target, k))):
             return ""
         theirs, rows = (
             workings(self.program, self.isolation, self.cases[k]),

@@ -6,13 +6,10 @@ from typing import Any
 import numpy as np
 
 from ...autograd import Tensor, add, divide, multiply, newest_first, power, subtract
-from ...pictures.diagrams import INPUT, WORKED_OUT, places, subscript
+from ...pictures.diagrams import INPUT, WORKED_OUT, places, signed, subscript
 from ...plots import GREY, ORANGE, PAPER, Marks, Panel, blank, line_through
-from ...training.formatting import number
-from ...training.run import Run
-from ..controls import read_number, values_of, weight_slider, whole_slider
-from ..frame import Lab
-from ..scene import Scene
+from ...training import Run, quietly
+from .. import Lab, Scene, read_number, values_of, weight_slider, whole_slider
 
 OPERATORS: dict[type, tuple] = {
     ast.Add: ("+", add),
@@ -23,10 +20,6 @@ OPERATORS: dict[type, tuple] = {
 }
 MOST_OPERATIONS = 6  # more do not fit on a screen
 FORM = "Write it with numbers, the names given, + - * / **, exp(x), log(x), tanh(x) and relu(x)."
-
-
-def shown(value: Any) -> str:
-    return number(float(value)).replace("-", "−") if np.isfinite(value) else "undefined"
 
 
 class Graph:
@@ -65,7 +58,7 @@ class Graph:
         if not any(part in self.names for part in parts):
             return float(operation(*map(Tensor, parts)).value)
         node = operation(*parts)
-        self.sums[node] = pattern.format(*(self.names.get(part) or shown(part) for part in parts))
+        self.sums[node] = pattern.format(*(self.names.get(part) or signed(part) for part in parts))
         self.names[node] = f"u{subscript(len(self.sums))}"
         return node
 
@@ -81,10 +74,12 @@ class Graph:
             gradients[source] = (before or 0) + passed
             said = (
                 f"From {self.names[node]} to {self.names[source]}. Upstream gradient "
-                f"{shown(upstream)} × local slope {shown(backward(1))} = {shown(passed)}."
+                f"{signed(upstream)} × local slope {signed(backward(1))} = {signed(passed)}."
             )
             if before is not None:
-                said += f" Added to the {shown(before)} already there: {shown(gradients[source])}."
+                said += (
+                    f" Added to the {signed(before)} already there: {signed(gradients[source])}."
+                )
         return gradients, said
 
 
@@ -95,7 +90,7 @@ def down_the_page(nodes: list[Tensor]) -> dict[Tensor, tuple]:
     return {n: ((0.5 - k) / max(depths.count(depth), 2), -depth) for n, (depth, k) in where.items()}
 
 
-@np.errstate(all="ignore")
+@quietly
 def backward_lab(formula: str, **values: float) -> Lab:
     """Step through the backward pass of `formula`. Give each of its names a value, as m=1."""
     values = {name: read_number(f"value of {name}", value) for name, value in values.items()}
@@ -122,11 +117,11 @@ def backward_lab(formula: str, **values: float) -> Lab:
             middle = ends.mean(axis=0) - [bend, 0]
             colour, size = (ORANGE, 5) if is_now else (GREY, 1.5)
             marks.append(line_through([ends[0], middle, ends[1]], colour, size))
-            marks.append(panel.label(f"× {shown(backward(1))}", middle, PAPER * is_now))
+            marks.append(panel.label(f"× {signed(backward(1))}", middle, PAPER * is_now))
         for node in graph.nodes:
             title = graph.names[node] + (f" = {graph.sums[node]}" if node.links else "")
-            gradient = shown(gradients[node]) if node in gradients else "?"
-            text = f"{title} = {shown(node.value)}\ngrad {gradient}"
+            gradient = signed(gradients[node]) if node in gradients else "?"
+            text = f"{title} = {signed(node.value)}\ngrad {gradient}"
             marks.append(panel.label(text, where[node], WORKED_OUT if node.links else INPUT))
         return marks
 

@@ -8,22 +8,17 @@ import numpy as np
 from ... import models
 from ...descent import Array
 from ...plots import INK, Marks, across, dashed, key, thin
-from ...training.formatting import listing
-from ...training.run import Run, costs_along
-from ...training.setup import Setup
+from ...training import Run, Setup, costs_along, listing
+from .. import Lab, Rate, Scene, Work, descent, run_length, values_of, weight_slider
 from ..classes import Classes
-from ..controls import Rate, run_length, values_of, weight_slider
-from ..frame import Lab
 from ..panels import cost_at, cost_panel, named, straight
-from ..scene import Scene, Work
-from ..slices import descent
 
 FIRST = np.array([0.0, 1, 0])
 
 
 def boundary_lab(X: Any, classes: Any, *, learning_rate: float = 1, steps: int = 1000) -> Lab:
     """Watch logistic regression separate two classes by two features, which it standardizes."""
-    data = Classes(X, classes, 2, "two")
+    data = Classes(X, classes, 2)
     rate, length = Rate(learning_rate, 0.01, 300), run_length(steps, 3)
     names = [f"starting {name}" for name in [*data.names, "intercept"]]
     starts = list(map(weight_slider, names, FIRST, [(-5, 5)] * 3))

@@ -24,13 +24,11 @@ from ...plots import (
     stars_at,
     trail,
 )
-from ...training.run import Run
-from ..controls import Rate, run_length
+from ...training import Run
+from .. import CONTROLS, Lab, Rate, Scene, Work, run_length
 from ..cost_grid import CostGrid, costs_at
-from ..frame import CONTROLS, Lab
 from ..own_code import own
 from ..panels import level_line, named
-from ..scene import Scene, Work
 
 
 def curve_lab(
@@ -62,7 +60,7 @@ def curve_lab(
 
     def paint_curve(run: Run, step: int) -> Marks:
         x, y, steepness = now(run, step)
-        points = np.column_stack([run.path, np.asarray(run.costs)])[: step + 1]
+        points = np.column_stack([run.path, run.costs])[: step + 1]
         points[-1] = x, y
         tangent = dashed(across(left, [steepness, -1, y - steepness * x]))
         marks = [tangent, dots_at(points[0], INK, 11, rim=True), *trail(left, points)]

@@ -23,13 +23,9 @@ from ...plots import (
     line_through,
     window,
 )
-from ...training.formatting import listing, number
-from ...training.inputs import starting_weights
-from ...training.run import Run
-from ..controls import values_of, weight_slider, whole_slider
-from ..frame import Lab
+from ...training import Run, listing, number, starting_weights
+from .. import Lab, Scene, values_of, weight_slider, whole_slider
 from ..panels import level_line
-from ..scene import Scene
 
 DEGREES = np.arange(361)
 WAYS = np.column_stack([np.cos(np.radians(DEGREES)), np.sin(np.radians(DEGREES))])

@@ -8,12 +8,9 @@ import numpy as np
 
 from ...descent import Array
 from ...plots import FAINT, ORANGE, Mark, Marks, Panel, blank, boxes, pixels
-from ...training.differentiation import on_arrays
-from ...training.run import Run
-from ..controls import Choice, Control
-from ..frame import Lab
+from ...training import Run, on_arrays
+from .. import Choice, Control, Lab, Scene
 from ..own_code import own_model
-from ..scene import Scene
 
 # The course's digits were scanned at 32 × 32. They fill that height, but seldom this width.
 SIDE, WIDEST, PEN = 32, 22, 32 / 5

@@ -20,12 +20,9 @@ from ...plots import (
     thin,
     window,
 )
-from ...training.formatting import number, rounded
-from ...training.run import Run
-from ..controls import values_of, weight_slider
-from ..frame import Lab
+from ...training import Run, number, rounded
+from .. import Lab, Scene, values_of, weight_slider
 from ..panels import cost_at, data_panel, straight
-from ..scene import Scene
 
 
 def hand_lab(x: Any, y: Any) -> Lab:

@@ -27,10 +27,8 @@ from ...plots import (
     pixels,
     sticks,
 )
-from ...training import patterns
-from ...training.epochs import Training
-from ..controls import Choice, Rate, Slider
-from ..frame import Lab
+from ...training import Training, patterns
+from .. import Choice, Lab, Rate, Slider
 from ..model_panels import boundary
 from .training import Extra, TrainingLab
 

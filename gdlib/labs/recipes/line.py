@@ -26,23 +26,37 @@ from ...plots import (
     thin,
     window,
 )
-from ...training.guard import require_function
-from ...training.inputs import features_and_label, starting_weights
-from ...training.mse import MSE, Summary
-from ...training.run import Run
-from ...training.setup import Setup
-from ..controls import Rate, Switch, run_length, values_of, weight_slider
+from ...training import (
+    MSE,
+    Run,
+    Setup,
+    Summary,
+    features_and_label,
+    quietly,
+    require_function,
+    starting_weights,
+)
+from .. import (
+    CONTROLS,
+    Lab,
+    Rate,
+    Scene,
+    Switch,
+    Work,
+    chosen,
+    run_length,
+    values_of,
+    weight_slider,
+)
 from ..cost_grid import costs_at
-from ..frame import CONTROLS, Lab, chosen
 from ..linear_model import Linear, in_units, takes_data
 from ..own_code import not_run
 from ..panels import cost_panel, data_panel, straight, weights_and_cost, weights_panel
-from ..scene import Scene, Work
 
 MOST_SLIDERS = 200
 
 
-@np.errstate(all="ignore")  # the reader's cost may have a pole or a hole
+@quietly  # the reader's cost may have a pole or a hole
 def lab(
     x: Any,
     y: Any,

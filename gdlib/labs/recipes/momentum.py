@@ -21,20 +21,16 @@ from ...plots import (
     region,
     stars_at,
 )
-from ...training.formatting import number, rounded
-from ...training.mse import MSE
-from ...training.run import Run
-from ..controls import Slider, weight_slider, whole_slider
-from ..frame import Lab
+from ...training import MSE, Run, number, quietly, rounded
+from .. import Lab, Scene, Slider, weight_slider, whole_slider
 from ..panels import cost_panel, level_line
-from ..scene import Scene
 from .race import FINISH, race_course
 
 STEPS = 300
 MOST_FEATURES = 20  # the map is about 10,000 runs, and each feature adds to all of them
 
 
-@np.errstate(all="ignore")  # many of the runs diverge
+@quietly  # many of the runs diverge
 def momentum_lab(X: Any, y: Any) -> Lab:
     """Tune the rate and the momentum of a linear fit, on standardized data."""
     mse, start, finish = race_course(X, y)

@@ -29,14 +29,9 @@ from ...plots import (
     line_through,
     one_feature,
 )
-from ...training.formatting import count, in_words, number
-from ...training.run import Run
-from ...training.setup import Setup
-from ..controls import Rate, run_length, whole_slider
-from ..frame import Lab
+from ...training import Run, Setup, count, in_words, number
+from .. import Lab, Rate, Scene, growing, run_length, whole_slider
 from ..panels import cost_at, cost_panel, data_panel, level_line, named
-from ..scene import Scene
-from ..slices import growing
 
 UNITS = [BLUE, GREEN, PURPLE, GOLD, PINK, SKY]
 CLEAR = 0.9**2  # of the mean's loss: an RMSE that is a tenth lower
@@ -129,7 +124,7 @@ class Judge:
         return self.flat * (1 - explained) > 1.2 * self.good
 
     def judged(self, run: Run, steps: int) -> Run:
-        losses = np.asarray(run.costs)
+        losses = run.costs
         if len(losses) <= steps or not losses[-1] <= max(100 * self.flat, losses[0]):
             verdict = f"Diverged. The loss rose from {number(losses[0])} to {in_words(losses[-1])}."
             return replace(run, status="diverged", verdict=verdict)

@@ -21,16 +21,10 @@ from ...plots import (
     line_through,
     one_feature,
 )
-from ...training.guard import guarded
-from ...training.inputs import whole_number
-from ...training.run import Run
-from ...training.setup import Setup
-from ..controls import Slider, run_length, whole_slider
-from ..frame import Lab
+from ...training import Run, Setup, guarded, whole_number
+from .. import Lab, Scene, Slider, descent, run_length, whole_slider
 from ..own_code import own_model, wrong_gradient
 from ..panels import data_panel, history
-from ..scene import Scene
-from ..slices import descent
 
 RATE = 0.5
 MOST_BUMPS = 40
@@ -132,7 +126,7 @@ def overfit_lab(
         so_far = np.empty(0)
         for run in descent(setup):
             so_far = np.append(so_far, validation(run.path[len(so_far) :]))[: len(run.path)]
-            verdict = run.verdict and (fault or compared(np.asarray(run.costs), so_far, *possible))
+            verdict = run.verdict and (fault or compared(run.costs, so_far, *possible))
             yield Fit(run.path, run.costs, run.status, verdict, model=model, validation=so_far)
 
     def numbers(run: Any, step: int) -> list[str]:

@@ -10,17 +10,10 @@ import numpy as np
 from ... import models
 from ...descent import Array, momentum
 from ...plots import GREEN, LogAxis, Marks, Panel, cost_map, dashed, grid, key, path_on, window
-from ...training.formatting import number
-from ...training.inputs import features_and_label, whole_number
-from ...training.mse import MSE, Summary
-from ...training.run import Run
-from ...training.setup import Setup
-from ..controls import Rate, Slider, run_length, whole_slider
-from ..frame import Lab
+from ...training import MSE, Run, Setup, Summary, features_and_label, number, whole_number
+from .. import Lab, Rate, Scene, Slider, Work, descent, run_length, whole_slider
 from ..linear_model import in_units
 from ..panels import cost_at, cost_axis, history, level_line
-from ..scene import Scene, Work
-from ..slices import descent
 
 STEPS = 2000
 FINISH = 1.05  # times the lowest cost
@@ -76,7 +69,7 @@ def race_lab(X: Any, y: Any, *, learning_rate: float = 0.1, batch_size: int | No
         return others
 
     def numbers(run: Run, step: int) -> list[str]:
-        crossed = np.flatnonzero(np.asarray(run.costs)[: step + 1] <= finish)
+        crossed = np.flatnonzero(run.costs[: step + 1] <= finish)
         result = "has not reached the finish line"
         if crossed.size:
             result = f"reached the finish line after {number(crossed[0] * size.value)} rows"

@@ -8,15 +8,11 @@ import numpy as np
 from ...autograd import Tensor, cross_entropy
 from ...descent import Array
 from ...plots import INK, Marks, line_through, region
-from ...training.run import Run
-from ...training.setup import Setup
+from ...training import Run, Setup
+from .. import Lab, Rate, Scene, Work, descent, run_length
 from ..classes import Classes
-from ..controls import Rate, run_length
-from ..frame import Lab
 from ..own_code import attempt, own
 from ..panels import cost_at, cost_panel
-from ..scene import Scene, Work
-from ..slices import descent
 
 START = np.zeros((3, 3))
 
@@ -28,7 +24,7 @@ def softmax_lab(
 
     `gradient(weights)` gets a row for each feature and one of intercepts, and a column a class.
     """
-    data = Classes(X, classes, 3, "three")
+    data = Classes(X, classes, 3)
     slope, labels = own(gradient, "gradient", START.shape), data.y.astype(int)
     rate, length = Rate(learning_rate, 0.01, 100), run_length(steps, START.size)
 

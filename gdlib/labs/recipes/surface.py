@@ -24,14 +24,11 @@ from ...plots import (
     start_of,
     trail,
 )
-from ...training.formatting import listing, number
-from ...training.run import Run
-from ..controls import Rate, run_length, values_of
+from ...training import Run, listing, number
+from .. import CONTROLS, Lab, Rate, Scene, run_length, values_of
 from ..cost_grid import CostGrid, costs_at
-from ..frame import CONTROLS, Lab
 from ..own_code import attempt, own
 from ..panels import cost_at, cost_panel, weights_and_cost, without_dust
-from ..scene import Scene
 
 RUNNERS = [GOLD, PURPLE, FOREST, ORANGE, PINK, INK]  # none is blue, as the map is
 

@@ -10,16 +10,11 @@ import numpy as np
 
 from ...plots import BLUE, INK, Axis, Marks, Panel, dashes_through, line_through
 from ...running import Endless, limited
-from ...training.epochs import Training
+from ...training import Training, number, step_count, whole_number, written
 from ...training.examples import examples
-from ...training.formatting import number
-from ...training.guard import written
-from ...training.inputs import step_count, whole_number
-from ..controls import Rate, Slider
-from ..frame import Lab
+from .. import Lab, Rate, Scene, Slider
 from ..own_code import own_model, why_stopped
 from ..panels import cost_axis, named
-from ..scene import Scene
 
 LONG_SLICE = 0.05  # seconds. Once a run has begun, drawing must not take most of its time.
 

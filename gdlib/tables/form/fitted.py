@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...descent import Array
+from ...training import count, number
 from ...training.fitting import fit
-from ...training.formatting import count, number
 from ..bundled import data_path
 from ..reading import Table
 

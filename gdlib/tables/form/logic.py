@@ -11,7 +11,7 @@ import numpy as np
 from ...labs import Lab
 from ...labs.recipes.line import lab
 from ...pictures import residuals
-from ...training.formatting import count, number
+from ...training import count, number
 from ..bundled import data_path
 from ..notation import OTHER, as_number, marks_of, written
 from ..predictions import save_like, with_predictions
