@@ -13,9 +13,19 @@ import nbformat
 from playwright.sync_api import sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+UNWANTED = [
+    # Each window would load two pages for its address bar, which takes a second.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+    # Chromium heeds only the last such list, so this one repeats what matters of Playwright's.
+    "AimEnabled,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch",
+    "AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay",
+    "PaintHolding,SuppressFullscreenFromUnfocusedView,ThirdPartyStoragePartitioning",
+]
 OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
+    f"--disable-features={','.join(UNWANTED)}",
     "--disable-gpu",
     "--disable-quic",
     "--disable-sync",
