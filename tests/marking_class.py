@@ -196,6 +196,7 @@ def said_in_a_kernel(folder, copies):
         run(SHOW_STATES)
         said = []
         for cells in copies:
+            run("import gc; gc.freeze()")  # or each reset looks through all of pandas for garbage
             run("%reset -f")
             said.append({id: run(source) for id, source in cells.items()})
         return said

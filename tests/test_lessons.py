@@ -1,6 +1,7 @@
 """What nbval cannot see: the prose, the exercises and the pictures' descriptions."""
 
 import re
+from functools import cache
 from zipfile import ZipFile
 
 import numpy as np
@@ -39,16 +40,32 @@ def prose(cells):
                 yield k, line
 
 
-def unsupported_numbers(cells):
+@cache
+def things_tried(lesson, in_order):
+    """What the lab says after each thing to try, by its cell's index and its line."""
+    cells, said = worked(lesson, solved=True), {}
+    for lab in {cell.lab for cell in cells if cell.lab and in_order}:
+        lab.reset()
+    for k, line in prose(cells):
+        if TRY.search(line):
+            if not in_order:
+                cells[k].lab.reset()
+            assert (k, line) not in said
+            said[k, line] = apply_settings(cells[k].lab, line)
+    return said
+
+
+def unsupported_numbers(lesson):
     """A result, in bold, must be printed by a cell close by or shown by the lab as set.
 
     Any other number past 13 must be somewhere in the lesson's code or output.
     """
+    cells = worked(lesson, solved=True)
     code = [k for k, cell in enumerate(cells) if cell.kind == "code"]
     everywhere = "\n".join(cells[k].source.replace("_000", "000") + cells[k].printed for k in code)
     printing = [k for k in code if "gdlib.check(" not in cells[k].source]
     for k, line in prose(cells):
-        shown = apply_settings(cells[k].lab, line) if TRY.search(line) else ""
+        shown = things_tried(lesson, True)[k, line] if TRY.search(line) else ""
         near = [j for j in printing if j < k][-2:] + [j for j in printing if j > k][:1]
         nearby = "\n".join([shown, *(cells[j].printed for j in near)])
         for result in numbers_in(" ; ".join(BOLD.findall(line))):
@@ -60,41 +77,28 @@ def unsupported_numbers(cells):
                 yield number, line
 
 
-def reset_labs(cells):
-    for cell in cells:
-        if cell.lab:
-            cell.lab.reset()
-
-
 @every_lesson
 def test_every_number_in_the_prose_is_printed(lesson):
-    cells = worked(lesson, solved=True)
-    reset_labs(cells)
-    assert list(unsupported_numbers(cells)) == []
+    assert list(unsupported_numbers(lesson)) == []
 
 
 def test_a_number_that_drifts_is_caught(monkeypatch):
-    cells = worked("02")
+    cells = worked("02", solved=True)
+    things_tried("02", True)  # as written, since it is kept for other tests
     answer = next(cell for cell in cells if "**14.5**" in cell.source)
     monkeypatch.setattr(answer, "source", answer.source.replace("14.5", "14.6"))
-    assert "14.6" in [number for number, _ in unsupported_numbers(cells)]
+    assert "14.6" in [number for number, _ in unsupported_numbers("02")]
 
 
 @every_lesson
 @pytest.mark.parametrize("in_order", [True, False])
 def test_things_to_try_give_the_verdict_stated(lesson, in_order):
     """Whether the reader goes straight on from the last one, or presses reset first."""
-    cells = worked(lesson, solved=True)
-    reset_labs(cells)
-    for k, line in prose(cells):
-        if TRY.search(line):
-            if not in_order:
-                cells[k].lab.reset()
-            shown = apply_settings(cells[k].lab, line)
-            assert not re.search("Stopped|Not tried", shown), line
-            assert all(begins_with(shown, words) for words in VERDICT.findall(line)), line
-            claims = [*VERDICT.findall(line), *BOLD.findall(line)]
-            assert claims, f"nothing in this line can be compared with the lab: {line}"
+    for (_, line), shown in things_tried(lesson, in_order).items():
+        assert not re.search("Stopped|Not tried", shown), line
+        assert all(begins_with(shown, words) for words in VERDICT.findall(line)), line
+        claims = [*VERDICT.findall(line), *BOLD.findall(line)]
+        assert claims, f"nothing in this line can be compared with the lab: {line}"
 
 
 def exercises(lesson):
