@@ -51,10 +51,11 @@ def served(folder):
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     require("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+        program = shutil.which("chromium")
+        yield playwright.chromium.launch(executable_path=program, args=[*OFFLINE, *flags])
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from site_browser import (
     served,
     settled,
     submit,
+    wait_for_python,
     whole_site,
     without_python,
 )
@@ -52,8 +53,19 @@ def root(site):
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as started:
+    with chromium("--process-per-site") as started:
         yield started
+
+
+@pytest.fixture(scope="module")
+def phone(browser, root):
+    """A tab stays open, so that the other tabs in its process get Python already compiled."""
+    size = {"width": 390, "height": 844}
+    with browser.new_context(viewport=size, reduced_motion="reduce") as context:
+        home = context.new_page()
+        home.goto(f"{root}index.html")
+        wait_for_python(home)
+        yield context
 
 
 def test_every_address_in_a_page_leads_to_a_file_of_the_site(site, pages):
@@ -125,13 +137,12 @@ def worked_with_solutions(path):
 
 
 @pytest.mark.parametrize("path", lessons(), ids=lambda path: path.name[:2])
-def test_a_lesson_does_in_the_browser_what_it_does_in_python(path, pages, root, browser):
+def test_a_lesson_does_in_the_browser_what_it_does_in_python(path, pages, root, phone):
     with redirect_stdout(StringIO()):
         solutions, verdicts = worked_with_solutions(path)
-    phone = {"width": 390, "height": 844}
-    with browser.new_context(viewport=phone, reduced_motion="reduce") as context:
-        page, requests, errors = context.new_page(), [], []
-        context.on("request", lambda request: requests.append(request.url))
+    with phone.new_page() as page:
+        requests, errors = [], []
+        page.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(f"{root}{path.stem}.html")
         for lab in page.locator(".lab").all():
@@ -155,6 +166,7 @@ def test_a_lesson_does_in_the_browser_what_it_does_in_python(path, pages, root, 
             assert lab.locator("[role=status] b").all_text_contents() == verdict, text
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         assert not errors and all(url.startswith((root, "blob:")) for url in requests)
+        assert f"{root}_python/numpy.zip" in requests, "those of its worker are heard too"
 
 
 @pytest.mark.parametrize("scheme, width", [("light", 390), ("dark", 1280)])
