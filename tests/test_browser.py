@@ -39,15 +39,34 @@ def server(tmp_path_factory):
         yield folder, open_notebook
 
 
+@pytest.fixture(scope="module")
+def jupyterlab(server):
+    """One page for the tests that need no fresh start, because it takes seconds to load."""
+    folder, open_notebook = server
+    write_notebook(folder / "blank.ipynb", "")
+    return open_notebook("blank.ipynb")
+
+
+def switch_to(page, name):
+    page.evaluate("jupyterapp.shell.currentWidget.dispose()")
+    page.wait_for_function("jupyterapp.shell.currentWidget?.title.label == 'Launcher'")
+    command(page, "docmanager:open", path=name)
+    page.wait_for_function("n => jupyterapp.shell.currentWidget?.context?.path == n", arg=name)
+    wait_until_idle(page)
+
+
 @pytest.fixture
-def running(server, request):
+def running(server, jupyterlab, request):
     folder, open_notebook = server
     pages = []
 
-    def run(*cells, front_end="lab"):
+    def run(*cells, front_end="lab", fresh=False):
         name = f"{request.node.originalname}_{front_end}.ipynb"
         write_notebook(folder / name, *cells)
-        pages.append(page := open_notebook(name, front_end))
+        if fresh or front_end != "lab":
+            pages.append(page := open_notebook(name, front_end))
+        else:
+            switch_to(page := jupyterlab, name)
         run_all(page)
         return page, page.locator(".gdlib-lab").first
 
@@ -123,7 +142,7 @@ def test_the_step_goes_to_the_end_of_a_run_that_grows(running):
 
 
 def test_labs_fit_the_screen_grow_stack_and_play(running):
-    page, first = running(LAB, TALLEST, RACE)
+    page, first = running(LAB, TALLEST, RACE, fresh=True)
     second, third = (page.locator(".gdlib-lab").nth(k) for k in (1, 2))
     verdict(third).to_contain_text("Adam")
     room = page.locator(".jp-NotebookPanel-notebook").bounding_box()["height"]
@@ -157,7 +176,7 @@ def test_labs_fit_the_screen_grow_stack_and_play(running):
 
 
 def test_running_again_restarting_and_reopening(running):
-    page, lab = running(LAB, COUNT)
+    page, lab = running(LAB, COUNT, fresh=True)
     count = page.locator(".jp-OutputArea-output", has_text="widgets:")
     before, still = count.inner_text(), page.get_by_alt_text("A lab with three panels")
     expect(still).to_be_hidden()
