@@ -12,11 +12,11 @@ settings.load_profile("seeded")
 
 # Files go to the workers in this order, and then the short ones, so that both end together.
 # While one worker builds the whole site, the other takes the three that share the worked lessons.
-FIRST = """
-    test_site_course test_lessons test_docs test_later_lessons test_pointing test_browser
-    test_marking_page test_site_reader test_marking test_update_lessons test_site_build
-    test_form_browser test_site_training test_site_form test_command test_start
-""".split()
+FIRST = [
+    *("site_course", "lessons", "docs", "later_lessons", "pointing", "browser", "marking_page"),
+    *("site_reader", "marking", "site_build", "form_browser", "site_training", "site_form"),
+    *("update_lessons", "command", "start"),
+]
 
 
 def pytest_configure(config):
@@ -24,5 +24,5 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(items):
-    places = {name: place for place, name in enumerate(FIRST)}
+    places = {f"test_{name}": place for place, name in enumerate(FIRST)}
     items.sort(key=lambda item: places.get(item.path.stem, len(FIRST)))

@@ -66,12 +66,22 @@ def points_at_a_slip(text, message):
     return any(clue and clue in message for clue in clues)
 
 
+def refusal_of(name, text):
+    result = check_cell(name, re.sub(" #!.*", "", text))
+    assert not result.ok, text
+    assert not re.search(r"np\.float64|array\(\[[\d.]+, +[\d.]+\.\]|ufunc| at 0x", repr(result))
+    return result
+
+
+def check_one_wrong_answer_to_each_exercise():
+    for name, text in dict(reversed(list(answers_in("wrong.txt")))).items():
+        refusal_of(name, text)
+
+
 def check_every_wrong_answer():
     answers, missed, blamed = list(answers_in("wrong.txt")), [], []
     for name, text in answers:
-        result = check_cell(name, re.sub(" #!.*", "", text))
-        assert not result.ok, text
-        assert not re.search(r"np\.float64|array\(\[[\d.]+, +[\d.]+\.\]|ufunc| at 0x", repr(result))
+        result = refusal_of(name, text)
         missed += [text] * (not points_at_a_slip(text, result.message))
         blamed += [text] * bool(result.line and f"{result.line} #!" not in text)
     assert len(missed) <= len(answers) / 8, missed
@@ -82,18 +92,25 @@ def check_every_wrong_answer():
 UNDER_A_CAP = """
 import resource, test_pointing
 resource.setrlimit(resource.RLIMIT_DATA, (500 << 20, 500 << 20))
-test_pointing.check_every_wrong_answer()
+test_pointing.{}()
 print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
 
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's cap on memory")
-def test_answers_such_as_beginners_write():
-    """All of them, in a process of its own, so that a greedy edit cannot take the machine."""
+@pytest.mark.parametrize(
+    "check",
+    [
+        check_one_wrong_answer_to_each_exercise,
+        pytest.param(check_every_wrong_answer, marks=pytest.mark.sweep),
+    ],
+)
+def test_answers_such_as_beginners_write(check):
+    """In a process of its own, so that a greedy edit cannot take the machine."""
     paths = os.pathsep.join(map(str, [ROOT, ROOT / "tests"]))
     settings = os.environ | {"PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"}
-    command = [sys.executable, "-c", UNDER_A_CAP]
+    command = [sys.executable, "-c", UNDER_A_CAP.format(check.__name__)]
     done = subprocess.run(command, env=settings, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert int(done.stdout.split()[-1]) < 300_000  # kilobytes

@@ -32,6 +32,12 @@ from gdlib.tables.form.notebook import NotebookForm
 pytestmark = pytest.mark.slow
 
 NAMES = [path.stem for path in lessons()]
+# A sweep takes the others. Tests of their own also run 02, 13, 15 and 16 in a browser.
+ALWAYS = "00", "02", "06", "07", "10", "14"
+IN_A_BROWSER = [
+    pytest.param(path, id=name[:2], marks=[] if name[:2] in ALWAYS else pytest.mark.sweep)
+    for name, path in zip(NAMES, lessons(), strict=True)
+]
 SOLUTION = re.compile(r"<summary>Solution.*?```python\n(.*?)```", re.DOTALL)
 
 
@@ -136,7 +142,7 @@ def worked_with_solutions(path):
     return solutions, verdicts
 
 
-@pytest.mark.parametrize("path", lessons(), ids=lambda path: path.name[:2])
+@pytest.mark.parametrize("path", IN_A_BROWSER)
 def test_a_lesson_does_in_the_browser_what_it_does_in_python(path, pages, root, phone):
     with redirect_stdout(StringIO()):
         solutions, verdicts = worked_with_solutions(path)

@@ -15,6 +15,11 @@ from gdcourse.notebook.solutions import without_solutions
 
 pytestmark = pytest.mark.slow
 COPIES = [("0.1.0", f"{n:02}") for n in range(11)] + [("0.2.0", f"{n:02}") for n in range(14)]
+LONGEST = "05", "08", "10"  # to run, so they are left to the sweep
+EVERY_COPY = [
+    pytest.param(version, number, marks=pytest.mark.sweep if number in LONGEST else [])
+    for version, number in COPIES
+]
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +31,7 @@ def exercises(cells):
     return {name for each in cells if (name := exercise_in(each))}
 
 
-@pytest.mark.parametrize(("version", "number"), COPIES)
+@pytest.mark.parametrize(("version", "number"), EVERY_COPY)
 def test_a_released_lesson_runs_unchanged_and_its_solutions_pass(version, number, monkeypatch):
     def try_each_starter_first(cells):
         starters = [dict(each) for each in cells]
@@ -84,7 +89,7 @@ def worked(tmp_path_factory):
     return found
 
 
-@pytest.mark.parametrize(("version", "number"), COPIES)
+@pytest.mark.parametrize(("version", "number"), EVERY_COPY)
 def test_an_updated_copy_has_lost_nothing_runs_and_passes(version, number, worked, monkeypatch):
     folder, typed = worked[version]
     path = folder / f"Copy of {number}.ipynb"
