@@ -1,3 +1,4 @@
+import gc
 import os
 
 from hypothesis import settings
@@ -26,3 +27,7 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     places = {f"test_{name}": place for place, name in enumerate(FIRST)}
     items.sort(key=lambda item: places.get(item.path.stem, len(FIRST)))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # so that no search for garbage goes through all that has been imported
