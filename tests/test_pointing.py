@@ -47,6 +47,7 @@ def test_every_edit_of_a_solution_that_changes_its_results_is_refused(every_muta
 
 
 @pytest.mark.slow
+@pytest.mark.sweep
 def test_nine_in_ten_messages_quote_the_edited_line_or_name_its_slip(every_mutant):
     """A sample, to be quick. benchmarks/checking.py tries them all."""
     sample = random.Random(0).sample(every_mutant, 100)

@@ -32,8 +32,8 @@ from gdlib.tables.form.notebook import NotebookForm
 pytestmark = pytest.mark.slow
 
 NAMES = [path.stem for path in lessons()]
-# A sweep takes the others. Tests of their own also run 02, 13, 15 and 16 in a browser.
-ALWAYS = "00", "02", "06", "07", "10", "14"
+# A sweep takes the others. Tests of their own also run parts of 13, 15 and 16 in a browser.
+ALWAYS = "02", "07", "10", "14"
 IN_A_BROWSER = [
     pytest.param(path, id=name[:2], marks=[] if name[:2] in ALWAYS else pytest.mark.sweep)
     for name, path in zip(NAMES, lessons(), strict=True)
