@@ -96,7 +96,7 @@ def drawn(lab, panel, shape):
 
 def in_units(lab, panel, fractions):
     """For a panel with evenly spaced axes."""
-    low, high = lab.panels[panel].corners[::2]
+    low, high = np.array(lab.panels[panel].corners[::2])
     return low + fractions * (high - low)
 
 

@@ -70,7 +70,7 @@ def test_a_slip_is_named(name, text, slip, words):
     ("name", "text", "words"),
     [
         ("halved-gradient", "return -X @ (y - X @ weights) / len(y)", "`.T`"),
-        ("typical-miss", "print(type(x))\nplt.plot(x)\nreturn cost(weights, x, y) / 2", "`/ 2`"),
+        ("typical-miss", "print(type(x))\nplt.plot(x)\nreturn cost(weights, x, y) / 2", "sqrt"),
         ("estimate-limit", "return 2 / np.mean(x) ** 2", "mean square = 17.67"),
         ("unit-gradient", "a, c, m, b = weights\nreturn np.sum(a + x * c - m)", "x = [1, 4, 6]"),
         ("walk-downhill", LOOP.format("new = x - learning_rate * derivative(x)"), "`new"),

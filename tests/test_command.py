@@ -36,7 +36,7 @@ def outside_the_checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_copy_writes_every_lesson_as_it_is():
+def test_copy_writes_every_lesson_without_its_outputs():
     run(sys.executable, "-m", "gdlib", "copy", "new/my course")
     assert [int(name[:2]) for name in NAMES] == list(range(max(len(NAMES), 11)))
     assert list(contents("new/my course")) == NAMES
@@ -44,6 +44,9 @@ def test_copy_writes_every_lesson_as_it_is():
         copy = nbformat.read(Path("new/my course", lesson.name), 4)
         original = nbformat.read(lesson, 4)
         original.metadata["gdlib"] = copy.metadata["gdlib"]  # the stamp
+        for cell in original.cells:
+            if cell.cell_type == "code":
+                cell.update(outputs=[], execution_count=None)
         assert copy == original
 
 
@@ -245,7 +248,7 @@ def test_the_wheel_holds_code_lessons_and_data_and_nothing_else(wheel):
     package = [path for path in ROOT.glob("gd*/**/*") if path.is_file()]
     code = {path.relative_to(ROOT).as_posix() for path in package if path.suffix != ".pyc"}
     data = {f"gdlib/data/{path.name}" for path in ROOT.glob("data/*.csv")}
-    data |= {"gdlib/docs/glossary.md", "gdlib/docs/teaching.md"}
+    data |= {"gdlib/docs/glossary.md", "gdlib/docs/lab.webp", "gdlib/docs/teaching.md"}
     assert files == code | data | {"gdlib/data/README.md", *(f"gdlib/notebooks/{n}" for n in NAMES)}
 
 

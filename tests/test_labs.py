@@ -423,7 +423,7 @@ BAD = {
     "brackets": lambda: curve(update=gdlib.momentum),
     "name 1 to 6 rules": lambda: surface(updates=[gdlib.adam()]),
     "names from updates": lambda: surface(rates={"Adam": 1}),
-    "two classes": lambda: gdlib.boundary_lab(BIRDS.iloc[:, 2:4], BIRDS["species"]),
+    "2 classes": lambda: gdlib.boundary_lab(BIRDS.iloc[:, 2:4], BIRDS["species"]),
     "order": lambda: gdlib.boundary_lab(TWO.iloc[::-1, 2:4], TWO["species"]),
 }
 

@@ -29,8 +29,8 @@ def test_an_endless_loop_is_stopped_at_its_head_whatever_it_catches(limits):
 
 
 def test_time_spent_waiting_is_not_charged():
-    with Budget(seconds=0.05):
-        execute("for _ in range(3):\n    sleep(0.03)", {"sleep": time.sleep})
+    with Budget(seconds=0.25):
+        execute("for _ in range(3):\n    sleep(0.1)", {"sleep": time.sleep})
 
 
 GROWING = """

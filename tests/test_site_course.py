@@ -162,7 +162,7 @@ def test_a_lesson_does_in_the_browser_what_it_does_in_python(path, pages, root, 
             assert submit(editor, solution) == "right", editor.text_content()
         for lab in page.locator(".lab").all():
             assert not settled(lab).startswith(("Stopped", "Not tried"))
-        lines = page.locator("main p:has(.try)").all()
+        lines = page.locator("main :is(p, li):has(> .try)").all()
         for line, (text, verdict) in zip(lines, verdicts, strict=True):
             button = line.locator(".try").last
             button.dispatch_event("click")

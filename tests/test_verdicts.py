@@ -379,5 +379,5 @@ def test_weights_in_parts_with_a_cost_on_tensors(form):
     np.testing.assert_allclose(run.weights[0], np.full((2, 2), np.arctanh(0.5)))
     with pytest.raises(ValueError, match=r"weights\[0\] has shape \(3,\)"):
         descend(lambda w: [w[1], w[0]], start, learning_rate=0.1)
-    with pytest.raises(ValueError, match="start's parts"):
+    with pytest.raises(ValueError, match="an array for each"):
         descend(lambda w: w[0], start, learning_rate=0.1)

@@ -19,6 +19,6 @@ jobs:
       - run: apt-get update && apt-get install -y chromium firefox-esr nginx npm
       - run: pip install -e ".[test,lint]"
       - run: ruff check . && ruff format --check . && mypy
-      - run: pytest -n 2
+      - run: pytest -n 2 && pytest -n 2 -m sweep
         env:
           REQUIRE_BROWSER: "1" # the browser tests fail instead of skipping

@@ -39,7 +39,7 @@ class Cells:
         self.firsts = np.append(0, self.widths.cumsum())  # the number of each row's first cell
         codes, edges = np.frombuffer(self.data, np.uint8), self.starts[self.firsts]
         may_be_empty = (codes[edges[:-1]] <= SPACE) & (codes[edges[1:] - 2] <= SPACE)
-        for n in np.flatnonzero(may_be_empty | (self.widths > width)):
+        for n in np.flatnonzero(may_be_empty | (self.widths > width)).tolist():
             length = used(self.row(n))
             self.widths[n] = length and max(length, min(self.widths[n], width))
 

@@ -121,7 +121,9 @@ def as_flat(result: Any, name: str, packing: Packing) -> Array:
             f"The {name} must have an array for each of {list(packing.places)}, as the start has."
         )
     for key, (_, shape) in packing.places.items():
-        parts[key] = as_floats(parts[key], name if key is None else f"{name} for {key!r}", shape)
+        parts[key] = as_floats(
+            parts[key], name if key is None else f"{name} of weights[{key!r}]", shape
+        )
     return packing.pack(parts.get(None, parts))
 
 

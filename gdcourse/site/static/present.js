@@ -23,7 +23,8 @@ function solutionsFor(lab) {
 
 function solutionBelow(box) {
   for (let next = box.nextElementSibling; next && !next.matches(".code-cell"); next = next.nextElementSibling) {
-    if (next.querySelector("summary")?.textContent.startsWith("Solution")) return [...next.querySelectorAll("pre")].at(-1)?.textContent;
+    const summary = [...next.querySelectorAll("summary")].find(({ textContent }) => textContent.startsWith("Solution"));
+    if (summary) return [...summary.parentElement.querySelectorAll("pre")].at(-1)?.textContent;
   }
 }
 

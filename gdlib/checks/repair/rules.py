@@ -48,6 +48,8 @@ STORES = """
     IN_PLACE        `A` -= B  ->  A = A - B
     IN_PLACE        `A` *= B  ->  A = A * B
     IN_PLACE        `A` /= B  ->  A = A / B
+    EQUALS_MINUS    `A` = -B  ->  A = A - B
+    EQUALS_MINUS    `A` = -B * C  ->  A = A - B * C
     DOUBLE_EQUALS   A == B  ->  A = B
     NOT_STORED      A  ->  $name = A
     FIRST_BEST      `A` = N  ->  A = np.inf
@@ -55,11 +57,7 @@ STORES = """
     FIRST_BEST      C, `A` = B, N  ->  C, A = B, np.inf
 """
 # For a line that takes no notice of the value that it replaces.
-AFRESH = """
-    EQUALS_MINUS    `A` = -B  ->  A = A - B
-    EQUALS_MINUS    `A` = -B * C  ->  A = A - B * C
-    REPLACES        `A` = B  ->  A = A + B | A = A - B | A = A * B
-"""
+AFRESH = "REPLACES  `A` = B  ->  A = A + B | A = A - B | A = A * B\n"
 AFRESH_IN_A_LOOP = "FORGETS  V = B  ->  V = V + B | V = V - B | V = V * B"
 
 CHANGES = """
@@ -68,9 +66,9 @@ CHANGES = """
     WRONG_WAY_ROUND A @ B  ->  B @ A
     UPSIDE_DOWN     A / B  ->  B / A
     TRANSPOSE       A.T  ->  A
-    TRANSPOSE       `V` @ A  ->  V.T @ A
-    TRANSPOSE       B * `V` @ A  ->  B * V.T @ A
-    TRANSPOSE       A @ `V`  ->  A @ V.T
+    TRANSPOSE       C * `A` @ B  ->  C * A.T @ B
+    TRANSPOSE       `A` @ B  ->  A.T @ B
+    TRANSPOSE       A @ `B`  ->  A @ B.T
     TRANSPOSE       np.dot(`V`, A)  ->  np.dot(V.T, A)
     TRANSPOSE       `V`.dot(A)  ->  V.T.dot(A)
     EXTRA_PART      A `+ D`  ->  A
