@@ -134,7 +134,8 @@ def numbers(values: Any, name: str) -> Array:
     try:
         array = np.asarray(values)
     except ValueError:
-        raise ValueError(f"The rows of {name!r} differ in length. Make them equal.") from None
+        cure = "Put its arrays in one flat list." if name == "start" else "Make them equal."
+        raise ValueError(f"The rows of {name!r} differ in length. {cure}") from None
     require_unmasked(values, name)
     if array.dtype.kind in "biuf":
         return array
