@@ -33,7 +33,7 @@ class Cells:
             ends = np.flatnonzero(codes + 1 <= 1)  # 255 wraps round to 0
             starts.append(ends.astype(np.int32) + len(self.data) + 1)
             widths.append(np.diff(np.flatnonzero(codes.take(ends) > 0), prepend=-1))
-            self.data += (codes * (codes < 255)).data
+            self.data += marked.replace(ROW_END, b"\0")
         self.data += bytes(8)
         self.starts, self.widths = np.concatenate(starts), np.concatenate(widths)
         self.firsts = np.append(0, self.widths.cumsum())  # the number of each row's first cell

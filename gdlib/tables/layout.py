@@ -9,7 +9,6 @@ from typing import Any
 
 from .notation import GAPS, are_months, marks_of
 
-Rows = dict[int, list[str]]  # cells by row number, counted from 1 as a spreadsheet does
 SAMPLE_LINES, SAMPLE_CELLS = 300, 2000  # how much is looked at to settle the layout
 # Commas and spaces come last, because they also occur inside numbers and names.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
