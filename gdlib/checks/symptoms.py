@@ -55,7 +55,7 @@ def inputs_in_words(attempt: Attempt, k: int) -> str:
 
 def failing_case(attempt: Attempt, k: int) -> str:
     """The inputs of case `k`, with the part of the answer that is wrong, and what it should be."""
-    target, name, opening = attempt.target, "the answer", inputs_in_words(attempt, k)
+    target, name = attempt.target, "the answer"
     got, wanted = attempt.results[k], target.wanted[k]
     parts = parts_of(got, wanted)
     wrong = [part for part in parts if not target.same(*parts[part])]
@@ -65,7 +65,7 @@ def failing_case(attempt: Attempt, k: int) -> str:
     got, wanted = as_numbers(got), as_numbers(wanted)
     if got is not None and wanted is not None and got.shape != wanted.shape:
         ours, theirs = f"{ours}, {form_of(wanted)}", form_of(got)
-    words = f"{opening}, {name} is {ours}, but yours is {theirs}."
+    words = f"{inputs_in_words(attempt, k)}, {name} is {ours}, but yours is {theirs}."
     if "NaN" in theirs or "infinity" in theirs:
         words += " Look for a division by 0, a root or log below 0, or steps that blow up."
     return words

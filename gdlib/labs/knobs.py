@@ -63,8 +63,6 @@ class StepKnob(SliderKnob):
     def show(self) -> None:
         super().show()
         steps = self.played()
-        self.play.max, self.play.interval = (
-            len(steps) - 1,
-            min(int(1000 * self.control.pace[0] / len(steps)), 400),
-        )
+        self.play.max = len(steps) - 1
+        self.play.interval = min(int(1000 * self.control.pace[0] / len(steps)), 400)
         self.play.value = bisect_right(steps, self.control.value) - 1

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..autograd import Tensor, newest_first
 from ..descent import Array
-from .inputs import columns, listed, named_columns, numbers, require_same_rows, unusable
+from .inputs import columns, named_columns, numbers, require_same_rows, spelled_out, unusable
 
 Examples = tuple[Array, Array]  # X and y
 
@@ -34,7 +34,7 @@ def held_out(validation: Any, X: Any) -> Examples:
 
 def as_array(values: Any, name: str) -> Array:
     """An array is not copied. A table may be, once."""
-    values = listed(values)
+    values = spelled_out(values)
     if named_columns(values) and np.ndim(values) != 1:
         parts = columns(values, name).parts
         values = np.hstack(parts) if len(parts) > 1 else parts[0]

@@ -48,22 +48,22 @@ class Model:
         """Judged when it is first asked for, since a verdict takes longer than a short fit."""
         return self.judge()
 
+    @quietly
     def predict(self, X: Any) -> Array:
         """A prediction for each row. Columns with names may come in any order."""
         if self.run.status == "diverged":
             raise ValueError(f"This fit cannot predict. {self.run.verdict}")
-        new, d = self.read(inputs.listed(X)), len(self.features)
+        new, d = self.read(inputs.spelled_out(X)), len(self.features)
         if len(new.names) != d:
             raise ValueError(
                 f"Each row needs one number for each feature ({', '.join(self.features)}), "
                 f"but these rows have {len(new.names)}. Give an array of shape (rows, {d})."
             )
         slopes = np.split(self.slopes, len(new.parts))
-        with np.errstate(all="ignore"):
-            total = self.intercept + sum(a @ m for a, m in zip(new.parts, slopes, strict=True))
+        total: Any = self.intercept + sum(a @ m for a, m in zip(new.parts, slopes, strict=True))
         if not np.isfinite(total).all():
             new.require_finite()
-        return np.asarray(total)
+        return total
 
     def read(self, X: Any) -> Columns:
         """The new rows: by name where both they and the features have names, else by position."""
@@ -103,6 +103,7 @@ class Model:
         return "\n".join([first, *terms, fill(self.run.verdict, 88)])
 
 
+@quietly
 def fit(
     X: Any,
     y: Any,
@@ -121,7 +122,7 @@ def fit(
     width = len(data.names)
     first = np.zeros(width) if start is None else inputs.starting_weights(start, width)
     steps = None if steps is None else inputs.step_count(steps, width)
-    if not isinstance(standardize, bool | np.bool_) and standardize not in (0, 1):
+    if standardize not in (True, False):
         raise ValueError(f"standardize must be True or False, not {standardize!r}.")
     if learning_rate is None:
         mse = MSE(Summary(data, THINNEST), standardize)
@@ -131,8 +132,7 @@ def fit(
         inputs.require_rate(learning_rate)
         mse = MSE(Summary(data), standardize)
         rate, steps = float(learning_rate), 1000 if steps is None else steps
-        with np.errstate(all="ignore"):
-            path = walk(mse.gradient, first, rate, steps, plain)
+        path = walk(mse.gradient, first, rate, steps, plain)
         judge = partial(advised, mse, path, rate, steps, standardize)
     del mse.summary.data  # a model must not keep the reader's rows
     return Model(*mse.line(path[-1]), data.names[:-1], data.names[-1], data.named, mse, judge)
@@ -140,7 +140,7 @@ def fit(
 
 def curvatures(X: Any, *, standardize: bool = True) -> Array:
     """How sharply the MSE curves in each of its directions, steepest first. No label is needed."""
-    X = inputs.listed(X)
+    X = inputs.spelled_out(X)
     any_label = np.cos(np.arange(len(columns(X, "x"))))
     return MSE(Summary(inputs.features_and_label(X, any_label)), standardize).bowl.curvatures
 

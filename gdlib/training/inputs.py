@@ -64,7 +64,7 @@ def constant_feature(name: str) -> ValueError:
     )
 
 
-def listed(values: Any) -> Any:
+def spelled_out(values: Any) -> Any:
     """A generator, a zip or a dict's values as a list. Anything else stays as it is."""
     return list(values) if isinstance(values, Iterator | ValuesView) else values
 
@@ -109,7 +109,7 @@ def columns(values: Any, name: str) -> Columns:
     """A list, array, Series, table or dict as columns; `name` stands in where it has no names."""
     if is_one_array(values):
         return Columns([str(title) for title in values.columns], [values.to_numpy()], named=True)
-    values = listed(values)
+    values = spelled_out(values)
     named = named_columns(values)
     names, parts = [], []
     for title, column in [(name, values)] if named is None else named:
@@ -126,7 +126,7 @@ def columns(values: Any, name: str) -> Columns:
     if len(set(names)) < len(names):
         twice = max(names, key=names.count)
         raise ValueError(f"Two columns are called {twice!r}. Leave one out, or rename it.")
-    return Columns(names, parts, named is not None)
+    return Columns(names, parts, bool(named))
 
 
 def numbers(values: Any, name: str) -> Array:
@@ -217,14 +217,11 @@ def features_and_label(X: Any, y: Any) -> Columns:
 
 def features_and_classes(X: Any, classes: Any) -> tuple[Columns, list[str]]:
     """The features, then each row's class as its position in the sorted list of kinds."""
-    named = named_columns(classes) or [("classes", classes)]
-    name, values = named[0]
+    (name, values), *others = named_columns(classes) or [("classes", classes)]
     require_unmasked(values, name)
     array = np.asarray(values, dtype=object)
-    if len(named) > 1 or array.shape[1:] not in [(), (1,)]:
+    if others or array.shape[1:] not in [(), (1,)]:
         raise ValueError("The classes must be one column, with one class for each row.")
-    if hasattr(values, "isna"):
-        array = values.to_numpy(dtype=object, na_value=None)
     given = array.ravel().tolist()
     distinct = set(given)
     if any(map(is_blank, distinct)):

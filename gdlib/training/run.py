@@ -44,6 +44,7 @@ class Run:
         return f"{fill(self.verdict, 88)}\n{ending}"
 
 
+@quietly
 def descend(
     gradient: Callable,
     start: Any,
@@ -78,9 +79,9 @@ def descend(
     run = examine(setup)
     if advice:
         run = with_advice(run, Reach())
-    with np.errstate(all="ignore"):  # a model that keeps the weights it is given must keep these
-        for function in filter(None, [setup.gradient, setup.cost]):
-            probing(function, ())(run.path[-1])
+    # A model that keeps the weights it is given must keep these.
+    for function in filter(None, [setup.gradient, setup.cost]):
+        probing(function, ())(run.path[-1])
     return replace(run, probes=None, packing=packing)
 
 

@@ -24,13 +24,14 @@ from ...plots import (
     stars_at,
     trail,
 )
-from ...training import Run
+from ...training import Run, quietly
 from .. import CONTROLS, Lab, Rate, Scene, Work, run_length
 from ..cost_grid import CostGrid, costs_at
 from ..own_code import own
 from ..panels import level_line, named
 
 
+@quietly
 def curve_lab(
     curve: Callable,
     derivative: Callable,
@@ -45,9 +46,8 @@ def curve_lab(
     """Watch descent walk down `curve`, which is drawn `between` two values of x."""
     height, slope = own(curve, "curve", ()), own(derivative, "derivative", ())
     drawn = CostGrid(height, slope, start, between, ())
-    with np.errstate(all="ignore"):
-        if not np.isfinite(at_start := height(drawn.first[0])):
-            raise ValueError(f"The curve has no height at the start, {start}. Start elsewhere.")
+    if not np.isfinite(at_start := height(drawn.first[0])):
+        raise ValueError(f"The curve has no height at the start, {start}. Start elsewhere.")
     rule, limit = drawn.rule(update), None if update else drawn.limit
     rate, length = Rate.around(learning_rate, limit), run_length(steps, 1)
 

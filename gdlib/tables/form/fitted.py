@@ -23,7 +23,7 @@ def can_be_a_feature(values: Array) -> bool:
     return values.dtype != object or 1 < len(set(cells)) <= min(MOST_KINDS, len(cells) - 2)
 
 
-def listed(rows: Array) -> str:
+def name_rows(rows: Array) -> str:
     some = ", ".join(map(str, rows[:8])) + (" and others" if len(rows) > 8 else "")
     return f"{'row' if len(rows) == 1 else 'rows'} {some}"
 
@@ -75,13 +75,13 @@ class Fitted:
                 is_known, fault = known(values), "missing"
                 low, high = self.used[name].min(), self.used[name].max()
                 if len(outside := rows[(values < low) | (values > high)]):
-                    where = f" in {listed(outside)}" if len(rows) > 1 else ""
+                    where = f" in {name_rows(outside)}" if len(rows) > 1 else ""
                     notes.append(
                         f"{name}{where} is outside the data's range, {number(low, 7)} to "
                         f"{number(high, 7)}. Nothing shows that the line still holds there."
                     )
             if not is_known.all():
-                notes.append(f"No prediction for {listed(rows[~is_known])}: {name} is {fault}.")
+                notes.append(f"No prediction for {name_rows(rows[~is_known])}: {name} is {fault}.")
             usable &= is_known
         predicted = np.full(len(rows), np.nan)
         if usable.any():
@@ -111,7 +111,7 @@ class Fitted:
             rmse = 0  # only rounding
         size = f"Fitted to {count(len(y), 'row')}."
         if len(self.left_out):
-            size += f" Left out {len(self.left_out):,} with a gap: {listed(self.left_out)}."
+            size += f" Left out {len(self.left_out):,} with a gap: {name_rows(self.left_out)}."
         return [
             size,
             *slopes,
