@@ -311,6 +311,8 @@ def test_an_answer_is_checked_and_drives_its_lab(page, editor):
     assert "pandas" in editor.get_by_role("status").inner_text()
     submit(editor, "print(np.mean(np.array([200000, 300000]) ** 2), table.head(1), sep='\\n')")
     assert editor.locator(".editor-printed").inner_text().startswith("65000000000.0")
+    submit(editor, "print(np.array([3e5]).astype(int) ** 2)")
+    assert editor.locator(".editor-printed").inner_text().startswith("[90000000000]")
     submit(editor, "tabel")
     assert "Did you mean table?" in editor.get_by_role("status").inner_text()
     assert submit(editor, RIGHT) == "right" and settled(lab).startswith("Converged")

@@ -19,12 +19,11 @@ def execute(source: str, names: dict[str, Any]) -> Any:
     file = f"<learner's cell {next(CELL_NUMBERS)}>"
     linecache.cache[file] = (len(source), None, f"{source}\n".splitlines(keepends=True), file)
     names[HISTORY] = [*names.get(HISTORY, ()), source]
-    body = ast.parse(source, file).body
-    last = body.pop() if body and isinstance(body[-1], ast.Expr) else None
+    # In a browser, NumPy would take `int` to mean 32 bits.
+    body = ast.parse(source.replace(".astype(int)", ".astype('i8')"), file).body
+    last: Any = body.pop() if body and isinstance(body[-1], ast.Expr) else None
     exec(compile(ast.Module(body, []), file, "exec"), names)
-    if isinstance(last, ast.Expr):
-        return eval(compile(ast.Expression(last.value), file, "eval"), names)
-    return None
+    return last and eval(compile(ast.Expression(last.value), file, "eval"), names)
 
 
 def in_library(names: dict[str, Any]) -> bool:
