@@ -381,3 +381,5 @@ def test_weights_in_parts_with_a_cost_on_tensors(form):
         descend(lambda w: [w[1], w[0]], start, learning_rate=0.1)
     with pytest.raises(ValueError, match="an array for each"):
         descend(lambda w: w[0], start, learning_rate=0.1)
+    with pytest.raises(ValueError, match="one flat list"):
+        descend(lambda w: w, [tuple(parts)], learning_rate=0.1)
