@@ -420,7 +420,7 @@ def test_weights_in_parts_and_a_cost_on_tensors():
     [
         (lambda g: g | {"b": g["b"] / 30}, "Only the gradient for array 'b' is exactly 30 times"),
         (lambda g: g | {"W": g["W"] + 1}, "Only the gradient for array 'W' is wrong"),
-        (lambda g: g | {"W": g["W"].T}, "gradient for 'W' has shape (4, 3)"),
+        (lambda g: g | {"W": g["W"].T}, "gradient of weights['W'] has shape (4, 3)"),
         (lambda g: {"W": g["W"]}, "for each of ['W', 'b', 'v']"),
     ],
 )
