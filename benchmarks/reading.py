@@ -35,6 +35,11 @@ def write_gaps(table: pd.DataFrame, path: Path) -> dict[str, Any]:
     return write_plain(table.assign(n=table["n"].where(table["n"] % 50 > 0)), path)
 
 
+def write_long(table: pd.DataFrame, path: Path) -> dict[str, Any]:
+    """Numbers of up to 17 digits, as `to_csv` writes the results of a calculation."""
+    return write_plain(table.assign(**table[list("abcd")] / 7), path)
+
+
 def write_messy(table: pd.DataFrame, path: Path) -> dict[str, Any]:
     """pandas is told the layout, and leaves the prices as text."""
     prices = [f"{n:,} €".replace(",", ".") for n in table["n"] * 7]
@@ -57,7 +62,12 @@ def peak_memory(path: Path, decimal: str | None) -> int:
 def main() -> None:
     print(f"| {ROWS:,} rows | Time ÷ `read_csv` | Time ÷ a tenth | Memory ÷ a tenth |")
     print("|---|---|---|---|")
-    files = {"Plain CSV": write_plain, "With gaps": write_gaps, "Messy": write_messy}
+    files = {
+        "Plain CSV": write_plain,
+        "With gaps": write_gaps,
+        "Long numbers": write_long,
+        "Messy": write_messy,
+    }
     with tempfile.TemporaryDirectory() as folder:
         small, large = Path(folder, "small.csv"), Path(folder, "large.csv")
         for name, write in files.items():

@@ -4,6 +4,8 @@ import ast
 import io
 import re
 import sys
+import threading
+from types import SimpleNamespace
 
 import ipywidgets
 import numpy as np
@@ -257,6 +259,23 @@ def test_a_fault_far_below_the_sample(fault, cause):
     file = upload(f'Title\nname,x,y\n"two\nlines",1.5,2\n{good}{fault}\n{good}')
     table = follow_advice(file, f"Row 2004 .*{cause}", "skip_rows")
     assert list(table["x"]) == [1.5] * 4001
+
+
+@pytest.mark.parametrize("platform", [sys.platform, "emscripten"])
+def test_long_columns_with_threads_and_without(platform, monkeypatch):
+    random, rows = np.random.default_rng(0), 60_000
+    made = pd.DataFrame({"long": random.normal(size=rows), "n": random.integers(500, size=rows)})
+    text = made.assign(price="$" + made["n"].astype(str), share="5%").to_csv(index=False)
+    monkeypatch.setattr(reading, "sys", SimpleNamespace(platform=platform))
+    if platform == "emscripten":
+        monkeypatch.delattr(threading.Thread, "start")
+    table = read(text)
+    assert list(table) == ["long", "n", "price", "share"]
+    np.testing.assert_allclose(table["long"], made["long"], rtol=1e-15)
+    assert list(table["n"]) == list(table["price"]) == list(made["n"])
+    assert [note[:10] for note in table.attrs["notes"][-2:]] == ["Took the $", "Took the %"]
+    with pytest.raises(ValueError, match="Row 60002 of column 'price'"):  # the first of two faults
+        read(text + "0.5,1,€1,1\n")
 
 
 def test_one_slip_does_not_turn_decimals_into_thousands():

@@ -59,7 +59,7 @@ def cell_text(cell: Any, mark: str) -> str:
 
 
 def mat_columns(
-    file: str, data: bytes, wanted: list[str] | None, notes: list[str]
+    file: str, data: bytes, wanted: list[str], notes: list[str]
 ) -> dict[str, np.ndarray]:
     """The variables side by side. A matrix X gives the columns X_1, X_2 and so on."""
     from scipy.io import loadmat  # here, because it is slow to import

@@ -79,7 +79,7 @@ class Cells:
             places = np.flatnonzero(whole == size)
             shape = len(self.data) - 8 * size - 7, size + 1
             words = np.ndarray(shape, np.uint64, self.data, strides=(1, 8))[starts[places]]
-            words[:, -1] &= FIRST_BYTES.take(lengths[places] & 7)
+            words[:, -1] &= FIRST_BYTES[lengths[places] & 7]
             parts.append((places, words.view(np.uint8)))
         return parts
 

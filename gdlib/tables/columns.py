@@ -85,13 +85,15 @@ def by_shape(places: Array, cells: Array) -> Iterator[Group]:
     flat = cells.ravel()
     is_digit = flat - ZERO < 10
     becomes_one = is_digit & ((flat != ZERO) | np.roll(is_digit | (flat == POINT), 1))
-    shapes = keys_of((flat - (flat - ONE) * becomes_one).reshape(cells.shape))
-    while len(places):
-        sample = np.unique_counts(shapes[:: len(shapes) // 99 + 1])
+    shapes = (flat - (flat - ONE) * becomes_one).reshape(cells.shape)
+    left, words = np.arange(len(places)), shapes.view(np.uint64).T
+    while left.size:
+        sample = np.unique_counts(keys_of(shapes[left[:: left.size // 99 + 1]]))
         shape = sample.values[[sample.counts.argmax()]]  # the commonest leaves least to do
-        same, rest = np.flatnonzero(shapes == shape), np.flatnonzero(shapes != shape)
+        differs = np.not_equal(words, shape.view(np.uint64)[:, None], order="C").any(axis=0)
+        same, rest = left.compress(~differs), np.flatnonzero(differs)
         yield Group(text_of(shape).strip(), places[same], cells.take(same, axis=0))
-        shapes, places, cells = shapes[rest], places[rest], cells.take(rest, axis=0)
+        left, words = left[rest], words.take(rest, axis=1)
 
 
 def size(groups: list[Group]) -> int:

@@ -1,6 +1,7 @@
 """`read_table`: the steps from a file to a table, in order."""
 
 import csv
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
@@ -192,9 +193,14 @@ def fill(table: Table, cells: Cells, options: Options, keep_empty: bool) -> None
             raise ValueError(f"There is no column {name!r}. The columns are {names}.")
     if options.columns and names[0] not in options.columns:
         texts.append(Column("", cells.column(0, rows), rows, []).as_text([]))
-    for name in options.columns or names:
-        column = Column(name, cells.column(names.index(name), rows), rows, notes)
-        values = columns[name] = column.read(table.style)
+
+    def read_column(name: str) -> tuple[str, Column, Array]:
+        column = Column(name, cells.column(names.index(name), rows), rows, [])
+        return name, column, column.read(table.style)
+
+    for name, column, values in side_by_side(read_column, options.columns or names, len(rows)):
+        columns[name] = values
+        notes += column.notes
         if column.strays:
             with_strays.append(column)
             texts.append(column.as_text([]))
@@ -215,6 +221,15 @@ def fill(table: Table, cells: Cells, options: Options, keep_empty: bool) -> None
     if totals:
         table.rows = np.delete(rows, totals)
         columns |= {name: np.delete(values, totals) for name, values in columns.items()}
+
+
+def side_by_side(job: Callable, names: list[str], rows: int) -> Iterable:
+    """`map`, on two cores. Threads pay only for long columns, and a browser has none."""
+    if rows < 50_000 or sys.platform == "emscripten":
+        return map(job, names)
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(2).map(job, names)  # its threads end with their work
 
 
 def counts_rows(values: Array) -> bool:
