@@ -41,4 +41,4 @@ def test_a_minimum_is_found_from_the_cost_alone(kind, seed):
     ids=["saddle", "ledge", "plateau", "pit"],
 )
 def test_a_gradient_of_zero_is_not_enough(gradient):
-    assert find_minimum(gradient, np.zeros(2), 1) is None
+    assert find_minimum(gradient, np.zeros(2), 1, or_flat=False) is None

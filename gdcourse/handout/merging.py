@@ -9,7 +9,7 @@ from itertools import pairwise
 from ..notebook import Cell, Notebook, id_of, walk_back
 from .conflicts import conflicts
 from .matching import Part, exercise_in, is_exercise, parts_of
-from .stamp import Stamp, fingerprint, fingerprints, text_fingerprint
+from .stamp import Fingerprints, Stamp, fingerprint, fingerprints, text_fingerprint
 
 EDITED = "> The cell above is as you edited it. The lesson's own version has changed, and is next."
 STARTER = "> Your answer above is as you left it. The exercise now starts like this:"
@@ -121,7 +121,7 @@ def note(theirs: Cell) -> Cell:
     return markdown(EDITED)
 
 
-def section(old: list[Part], aside: set[Part], newest: dict[str, str]) -> list[Cell]:
+def section(old: list[Part], aside: set[Part], newest: Fingerprints) -> list[Cell]:
     """The cells set aside, in their old order, among just the old statements that they need."""
     needed = {need for part in aside for each in part.placed for need in walk_back(each.sources)}
     cells: list[Cell] = []
@@ -135,7 +135,7 @@ def section(old: list[Part], aside: set[Part], newest: dict[str, str]) -> list[C
     return [markdown(SET_ASIDE), *cells] if cells else []
 
 
-def own(part: Part, newest: dict[str, str]) -> Cell:
+def own(part: Part, newest: Fingerprints) -> Cell:
     """A cell that is now the learner's alone gives up the id of the lesson's."""
     is_taken = part.slot in newest or id_of(part.cell) in newest
     return part.cell | {"id": text_fingerprint(part.cell)} if is_taken else part.cell

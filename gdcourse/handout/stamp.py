@@ -8,6 +8,8 @@ from hashlib import sha256
 
 from ..notebook import Cell, Notebook, id_of
 
+Fingerprints = dict[str, str]
+
 
 @dataclass(frozen=True)
 class Stamp:
@@ -15,8 +17,8 @@ class Stamp:
     solutions: bool
     source: str | None  # the way from the copy to a teacher's folder; None for the course
     only: list[str] | None  # the lessons chosen to go with it; None for all
-    cells: dict[str, str]  # id -> fingerprint, in order
-    files: dict[str, str]  # what came with it -> fingerprint
+    cells: Fingerprints  # id -> fingerprint, in order
+    files: Fingerprints  # what came with it -> fingerprint
 
 
 def digest(content: bytes | str) -> str:
@@ -38,7 +40,7 @@ def is_as_stamped(cell: Cell, stamp: Stamp) -> bool:
     return not {fingerprint(cell), text_fingerprint(cell)}.isdisjoint(stamp.cells.values())
 
 
-def fingerprints(notebook: Notebook) -> dict[str, str]:
+def fingerprints(notebook: Notebook) -> Fingerprints:
     return {cell["id"]: fingerprint(cell) for cell in notebook["cells"]}
 
 

@@ -20,6 +20,7 @@ from .script import Script
 
 MOST_LINES = 40  # shown from the start of what a cell prints, and as many from its end
 ON_A_PAGE = "kind", "name", "text", "options", "notch", "last_notch", "pace"  # of a control
+Message = dict[str, Any]  # to or from the page
 
 
 class Worker:
@@ -33,14 +34,14 @@ class Worker:
         calls: dict[str, Any] = {"run": self.run, "lab": self.show_lab, "files": self.files.answer}
         return json.dumps(calls[arguments.pop("call")](**arguments))
 
-    def run(self, name: str, texts: Texts) -> dict[str, Any]:
+    def run(self, name: str, texts: Texts) -> Message:
         """Run a cell, and then its check if it has one."""
         self.script.forget(name)
         cell, replay = self.script.cells[name], Replay(self.script, stand_ins.new_names())
         own = replay.down_to(cell, texts)
         replay.catch_up(own)
         stand_ins.TOUCHED.clear()
-        value, reply = None, dict[str, Any](uses=replay.uses(own))
+        value, reply = None, Message(uses=replay.uses(own))
         with Printed(MOST_LINES) as printed:
             try:
                 for placed in own:
@@ -75,7 +76,7 @@ class Worker:
 
     def show_lab(
         self, name: str, texts: Texts, stale: bool, settings: list, changes: list, dragging: bool
-    ) -> dict[str, Any]:
+    ) -> Message:
         """Make the changes, and draw. `settings` is where the page had left the controls."""
         with Printed():
             is_new = stale or name not in self.labs
@@ -90,7 +91,7 @@ class Worker:
             return view(lab, lab.frame(dragging, SLICE)) | {"refusals": refusals, "uses": uses}
 
 
-def view(lab: Lab, frame: Frame) -> dict[str, Any]:
+def view(lab: Lab, frame: Frame) -> Message:
     """All that a page shows of a lab. The build uses it too."""
     controls = [
         {key: getattr(control, key) for key in ON_A_PAGE if hasattr(control, key)}
@@ -100,7 +101,7 @@ def view(lab: Lab, frame: Frame) -> dict[str, Any]:
     return vars(frame) | state
 
 
-def refusal_of(change: dict[str, Any], lab: Lab) -> str:
+def refusal_of(change: Message, lab: Lab) -> str:
     """Make a change to a lab, or say why not."""
     controls: dict[str, Any] = lab.controls
     try:

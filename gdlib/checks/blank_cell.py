@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from traceback import walk_stack
 from typing import Any
 
-from ..running import HISTORY, in_library, nodes_of, quoted
+from ..running import HISTORY, Names, in_library, nodes_of, quoted
 from .source import names_in
 
 
@@ -17,7 +17,7 @@ class Work:
     def __init__(self, answer: Any) -> None:
         self.answer, self.cell = answer, ""
         self.statements: list[ast.stmt] = []  # those of the cell that the answer depends on
-        self.names: dict[str, Any] = {}  # all of the notebook's
+        self.names: Names = {}  # all of the notebook's
         frames = (frame for frame, _ in walk_stack(sys._getframe()))
         if frame := next((frame for frame in frames if not in_library(frame.f_globals)), None):
             self.names = {**frame.f_globals, **frame.f_locals}

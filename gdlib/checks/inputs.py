@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..running import Fault, in_library, outside_names
+from ..running import Fault, Names, in_library, outside_names
 from ..training import takes
 from .attempt import Attempt
 from .blank_cell import statements_in
@@ -83,7 +83,7 @@ def misplaced_inputs(attempt: Attempt) -> Iterator[Fault]:
                 yield Fault("lessons-data", words, line.quote)
 
 
-def outside_values(answer: Any, program: Program) -> dict[str, Any]:
+def outside_values(answer: Any, program: Program) -> Names:
     """What the answer can read from outside, apart from its cell's constants and helpers."""
     own = own_names(program)
     for statement in statements_in("".join(linecache.getlines(answer.__code__.co_filename))):

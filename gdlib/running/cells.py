@@ -12,9 +12,10 @@ from typing import Any
 
 CELL_NUMBERS = count(1)
 HISTORY = "_ih"  # the name under which IPython lists the cells that have been run
+Names = dict[str, Any]  # variables, and what they hold
 
 
-def execute(source: str, names: dict[str, Any]) -> Any:
+def execute(source: str, names: Names) -> Any:
     """Run code as a notebook would, and return its last expression. Checks can read its lines."""
     file = f"<learner's cell {next(CELL_NUMBERS)}>"
     linecache.cache[file] = (len(source), None, f"{source}\n".splitlines(keepends=True), file)
@@ -26,7 +27,7 @@ def execute(source: str, names: dict[str, Any]) -> Any:
     return last and eval(compile(ast.Expression(last.value), file, "eval"), names)
 
 
-def in_library(names: dict[str, Any]) -> bool:
+def in_library(names: Names) -> bool:
     """Are these the globals of part of gdlib, of Python itself or of an installed package?"""
     package = str(names.get("__name__")).partition(".")[0]
     file = str(names.get("__file__"))
@@ -43,7 +44,7 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
             yield from codes_in(inner)
 
 
-def outside_names(function: FunctionType) -> dict[str, Any]:
+def outside_names(function: FunctionType) -> Names:
     """What a function may read apart from its inputs."""
     wanted = [name for code in codes_in(function.__code__) for name in code.co_names]
     names = {name: function.__globals__[name] for name in wanted if name in function.__globals__}
@@ -62,7 +63,7 @@ def nodes_of(text: str) -> list[Any]:
         return []
 
 
-def statement_at(file: str, number: int, kind: type = ast.stmt) -> str | None:
+def statement_at(file: str, number: int, kind: type) -> str | None:
     """The innermost statement of this kind that line `number` of a cell is part of."""
     text = "".join(linecache.getlines(file))
     for node in reversed(nodes_of(text)):

@@ -14,6 +14,7 @@ OUTSIDE_THE_DOMAIN = ("math domain error", "expected a", "expected argument")
 
 # A decorator. Overflow is a result here, which verdicts and checks report, so NumPy need not warn.
 quietly = np.errstate(all="ignore")
+Shape = tuple[int, ...]
 
 
 class NothingReturned(ValueError):
@@ -42,7 +43,7 @@ def require_function(function: Any, name: str, inputs: str = "weights") -> None:
         raise ValueError(f"The {name} cannot be called with just ({inputs}). {cure}")
 
 
-def guarded(function: Callable, name: str, shape: tuple[int, ...]) -> Callable[[Any], Array]:
+def guarded(function: Callable, name: str, shape: Shape) -> Callable[[Any], Array]:
     """`function` of the weights, made to give floats of this shape or to say why it cannot.
 
     It gets a copy of the weights. Where Python's arithmetic raises and NumPy's would give
@@ -66,7 +67,7 @@ def guarded(function: Callable, name: str, shape: tuple[int, ...]) -> Callable[[
     return call
 
 
-def guarded_update(update: Update | None, shape: tuple[int, ...]) -> Update:
+def guarded_update(update: Update | None, shape: Shape) -> Update:
     """An update rule, made to give new weights or to say why it cannot. None is `plain`."""
     update = plain if update is None else update
     if update is plain or getattr(update, "func", None) in (momentum_step, adam_step):
@@ -89,7 +90,7 @@ def written(result: Any, name: str) -> Any:
     return result
 
 
-def as_floats(result: Any, name: str, shape: tuple[int, ...]) -> Array:
+def as_floats(result: Any, name: str, shape: Shape) -> Array:
     """A fresh array of what the function returned."""
     written(result, name)
     try:
@@ -137,7 +138,7 @@ def converted(array: Array, result: Any, name: str) -> Array:
     return array.astype(float)
 
 
-def probing(function: Callable, shape: tuple[int, ...]) -> Callable[[Any], Array]:
+def probing(function: Callable, shape: Shape) -> Callable[[Any], Array]:
     """`function`, for places that the reader never asked to go: any failure there gives NaN."""
 
     def call(weights: Any) -> Array:
@@ -149,6 +150,6 @@ def probing(function: Callable, shape: tuple[int, ...]) -> Callable[[Any], Array
     return call
 
 
-def on_flat_weights(function: Callable, shape: tuple[int, ...], gives: int) -> Callable:
+def on_flat_weights(function: Callable, shape: Shape, gives: int) -> Callable:
     """`probing`, from a flat array of weights to a flat array of this many numbers."""
     return probing(lambda weights: np.ravel(function(weights.reshape(shape)[()])), (gives,))

@@ -34,9 +34,7 @@ def minimum_of(cost: Callable, start: Array, moves: Array, reach: float) -> Arra
     return min(found, key=cost, default=None)
 
 
-def find_minimum(
-    gradient: Callable, start: Array, reach: float, or_flat: bool = False
-) -> Array | None:
+def find_minimum(gradient: Callable, start: Array, reach: float, or_flat: bool) -> Array | None:
     """A minimum within `reach` of `start`: a place that searches from both sides come back to.
 
     A place where some weight makes no difference, as in a dead unit, counts only `or_flat`.

@@ -38,14 +38,14 @@ def slope_along(cost: Callable, at: Array, way: Array, length: float = 1) -> Slo
     return Slope(narrow, doubt if doubt * length < abs(rises).max() / 4 else np.inf)
 
 
-def best_slope(cost: Callable, at: Array, way: Array, enough: float = 0) -> Slope:
+def best_slope(cost: Callable, at: Array, way: Array) -> Slope:
     """The surest such slope: a long nudge feels the curve, and a short one is lost in rounding.
 
-    It stops at a doubt of five digits of the slope, or of `enough` if that is larger.
+    It stops at a doubt of five digits of the slope.
     """
     found = []
     for power in sorted(range(-13, 1), key=lambda power: abs(power + 5)):
         found.append(slope := slope_along(cost, at, way, 10.0**power))
-        if slope.doubt < 1e-5 * max(abs(slope.value), enough):
+        if slope.doubt < 1e-5 * abs(slope.value):
             return slope
     return min(found, key=lambda slope: slope.doubt)

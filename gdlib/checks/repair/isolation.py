@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ... import autograd, models
-from ...running import Budget, Printed, codes_in, in_library, outside_names
+from ...running import Budget, Names, Printed, codes_in, in_library, outside_names
 from ...training.fitting import fit
 from ..results import is_vast
 from ..source import Program, own_names, parsed, rewritten
@@ -87,13 +87,13 @@ class Isolation:
 
     def __init__(self, function: Any, programs: Program, target: Target, lines: int) -> None:
         self.target, self.budget = target, SmallBudget(lines, seconds=0.5)
-        self.names: dict[str, Any] = {"np": np, "_power": power}
+        self.names: Names = {"np": np, "_power": power}
         self.data: dict[str, bytes] = {}
         # The right answer's names too, in case an edit brings one in.
         named = {name for line in programs for name in line.reads} & function.__globals__.keys()
         self.admit({name: function.__globals__[name] for name in named} | outside_names(function))
 
-    def admit(self, names: dict[str, Any]) -> None:
+    def admit(self, names: Names) -> None:
         for name in names.keys() - self.names.keys():
             value = names[name]
             home = value.__name__ if type(value) is ModuleType else getattr(value, "__module__", "")

@@ -14,21 +14,23 @@ from .site import Site, Splice
 VALUES = ast.BinOp | ast.UnaryOp | ast.Call | ast.Name | ast.Subscript | ast.Attribute | ast.Compare
 RETYPED = re.compile(r"\w+(?=\()|(?<= )([-+*/^@<>=!]+|and|or)(?= )")
 BLANK = re.compile(r"\$\w+|\b[A-Z]\b")
+Words = tuple[str, ...]
+Pieces = dict[str, str]  # the code that each blank of a pattern stands for
 
 
 class Vocabulary(NamedTuple):
     """The words that an edit may bring in."""
 
-    name: tuple[str, ...]  # the learner's own
-    unused: tuple[str, ...]  # those that nothing reads
-    factor: tuple[str, ...]  # those that do not count a loop
-    array: tuple[str, ...]  # the inputs that have a length
-    index: tuple[str, ...]  # type: ignore[assignment]  # the loops' counters, and row numbers
-    function: tuple[str, ...]  # these and the rest come from the right answer
-    method: tuple[str, ...]
-    attribute: tuple[str, ...]
-    number: tuple[str, ...]
-    key: tuple[str, ...]
+    name: Words  # the learner's own
+    unused: Words  # those that nothing reads
+    factor: Words  # those that do not count a loop
+    array: Words  # the inputs that have a length
+    index: Words  # type: ignore[assignment]  # the loops' counters, and row numbers
+    function: Words  # these and the rest come from the right answer
+    method: Words
+    attribute: Words
+    number: Words
+    key: Words
 
 
 @cache
@@ -68,7 +70,7 @@ def tables_for(site: Site, words: Vocabulary) -> Iterator[str]:
                 yield rules.ON_A_TERM
 
 
-def fits(pattern: Any, node: Any, pieces: dict[str, str]) -> bool:
+def fits(pattern: Any, node: Any, pieces: Pieces) -> bool:
     """Does the code have this form? If so, `pieces` gets what each letter stands for."""
     letter = str(getattr(pattern, "id", pattern))
     if letter in rules.PIECES:
@@ -84,17 +86,17 @@ def fits(pattern: Any, node: Any, pieces: dict[str, str]) -> bool:
     return pattern == node
 
 
-def filled(template: str, pieces: dict[str, str]) -> str:
+def filled(template: str, pieces: Pieces) -> str:
     return BLANK.sub(lambda blank: pieces.get(blank[0], blank[0]), template.replace("`", ""))
 
 
-def marked(template: str, pieces: dict[str, str]) -> str:
+def marked(template: str, pieces: Pieces) -> str:
     return filled("".join(template.split("`")[1:2]), pieces)
 
 
 def rewritings(site: Site, table: str, words: Vocabulary) -> Iterator[Splice]:
     for kind, old, new in rows_of(table):
-        pattern, pieces = parsed(old.replace("`", "")), dict[str, str]()
+        pattern, pieces = parsed(old.replace("`", "")), Pieces()
         if not fits(pattern.value if site.parents else pattern, site.node, pieces):
             continue
         held = {letter: f"({piece})" for letter, piece in pieces.items()}
