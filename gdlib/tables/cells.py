@@ -25,30 +25,35 @@ class Cells:
     """
 
     def __init__(self, text: TextIO, separator: str, width: int) -> None:
-        self.separator, self.width, self.data = separator, width, bytearray(1)
-        starts, widths = [np.arange(2, dtype=np.int32)], [np.ones(1, int)]
+        self.separator = separator
+        self.width = width
+        self.data = bytearray(1)
+        starts = [np.arange(2, dtype=np.int32)]
+        widths = [np.ones(1, int)]
         while block := text.read(BLOCK) + text.readline():
-            marked = self.cut(block.removesuffix("\n") + "\n", text, sum(map(len, widths)))
-            codes = np.frombuffer(marked, np.uint8)
-            ends = np.flatnonzero(codes + 1 <= 1)  # 255 wraps round to 0
+            rows, between = self.cut(block.removesuffix("\n") + "\n", text, sum(map(len, widths)))
+            codes = np.frombuffer(rows, np.uint8).copy()
+            ends = np.flatnonzero((codes == between) | (codes == rows[-1]))
             starts.append(ends.astype(np.int32) + len(self.data) + 1)
-            widths.append(np.diff(np.flatnonzero(codes.take(ends) > 0), prepend=-1))
-            self.data += marked.replace(ROW_END, b"\0")
+            widths.append(np.diff(np.flatnonzero(codes[ends] != between), prepend=-1))
+            codes[ends] = 0
+            self.data += codes.data
         self.data += bytes(8)
-        self.starts, self.widths = np.concatenate(starts), np.concatenate(widths)
+        self.starts = np.concatenate(starts)
+        self.widths = np.concatenate(widths)
         self.firsts = np.append(0, self.widths.cumsum())  # the number of each row's first cell
-        codes, edges = np.frombuffer(self.data, np.uint8), self.starts[self.firsts]
+        codes = np.frombuffer(self.data, np.uint8)
+        edges = self.starts[self.firsts]
         may_be_empty = (codes[edges[:-1]] <= SPACE) & (codes[edges[1:] - 2] <= SPACE)
         for n in np.flatnonzero(may_be_empty | (self.widths > width)).tolist():
             length = used(self.row(n))
             self.widths[n] = length and max(length, min(self.widths[n], width))
 
-    def cut(self, block: str, later: TextIO, first_row: int) -> bytes:
-        """With a zero between the cells of a row, and ROW_END after it."""
+    def cut(self, block: str, later: TextIO, first_row: int) -> tuple[bytes, int]:
+        """The rows, each ended by the same byte, and the byte between cells. No cell has either."""
         lines, delimiter = evened(chain(StringIO(block), later), self.separator)
         if '"' not in block and " " not in self.separator:
-            marks = bytes.maketrans(f"{delimiter}\n".encode(), b"\0" + ROW_END)
-            return block.encode().translate(marks)
+            return block.encode(), ord(delimiter)
         # A quote that is left open at the end of a line swallows the next, so it must be sound.
         strict = any(line.count('"') % 2 for line in StringIO(block))
         rows = []
@@ -59,7 +64,7 @@ class Cells:
         except csv.Error:
             n = first_row + len(rows)
             raise ValueError(f'Row {n} has a quote (") without its pair. Add one.') from None
-        return ROW_END.join(rows) + ROW_END
+        return ROW_END.join(rows) + ROW_END, 0
 
     def row(self, n: int) -> list[str]:
         start, end = self.starts[self.firsts[n : n + 2]]
@@ -74,11 +79,12 @@ class Cells:
         at = (self.firsts[rows] + k) * (self.widths[rows] > k)
         starts = self.starts[at]
         lengths = self.starts[1:][at] - starts - 1
-        parts, whole = [], lengths >> 3
-        for size in np.flatnonzero(np.bincount(whole)).tolist():
-            places = np.flatnonzero(whole == size)
-            shape = len(self.data) - 8 * size - 7, size + 1
-            words = np.ndarray(shape, np.uint64, self.data, strides=(1, 8))[starts[places]]
+        sizes = lengths // 8 * 8 + 8
+        parts = []
+        for size in np.flatnonzero(np.bincount(sizes)).tolist():
+            places = np.flatnonzero(sizes == size)
+            windows = np.ndarray(len(self.data) - size + 1, f"V{size}", self.data, strides=1)
+            words = windows[starts[places]][:, None].view(np.uint64)
             words[:, -1] &= FIRST_BYTES[lengths[places] & 7]
             parts.append((places, words.view(np.uint8)))
         return parts

@@ -86,14 +86,16 @@ def by_shape(places: Array, cells: Array) -> Iterator[Group]:
     is_digit = flat - ZERO < 10
     becomes_one = is_digit & ((flat != ZERO) | np.roll(is_digit | (flat == POINT), 1))
     shapes = (flat - (flat - ONE) * becomes_one).reshape(cells.shape)
-    left, words = np.arange(len(places)), shapes.view(np.uint64).T
+    left = np.arange(len(places))
     while left.size:
-        sample = np.unique_counts(keys_of(shapes[left[:: left.size // 99 + 1]]))
+        sample = np.unique_counts(keys_of(shapes[:: left.size // 99 + 1]))
         shape = sample.values[[sample.counts.argmax()]]  # the commonest leaves least to do
+        words = shapes.view(np.uint64).T
         differs = np.not_equal(words, shape.view(np.uint64)[:, None], order="C").any(axis=0)
-        same, rest = left.compress(~differs), np.flatnonzero(differs)
+        same = left.compress(~differs)
         yield Group(text_of(shape).strip(), places[same], cells.take(same, axis=0))
-        left, words = left[rest], words.take(rest, axis=1)
+        left = left.compress(differs)
+        shapes = shapes.compress(differs, axis=0)
 
 
 def size(groups: list[Group]) -> int:

@@ -71,8 +71,9 @@ def numbered_names(sample: Sample, worded: int | None, asked: bool) -> int | Non
     if are_years(heads) and (is_series or not are_years(below[below == below])):
         # One or two may be data by chance, unless they are a usual span or of quite another size.
         is_other_size = all((heads > 10 * high) | (10 * heads < low))
-        is_sure = len(heads) > 2 or np.ptp(heads) in (1, 5, 10) or is_other_size
-        is_sure, is_doubtful = is_sure or -1 in sample.votes(top), True
+        is_usual_span = np.ptp(heads) in (1, 5, 10)
+        is_sure = len(heads) > 2 or is_usual_span or is_other_size or -1 in sample.votes(top)
+        is_doubtful = True
     else:
         is_sure = is_series and len(heads) > 3 and any((heads < low) | (heads > high))
         is_doubtful = is_series or (len(heads) > 2 and not top[0] and all(np.diff(heads) > 0))

@@ -60,10 +60,6 @@ def check_size(name: str, size: int) -> None:
         raise ValueError(f"{name} is over the limit of {MOST_MEGABYTES} MB. Save a part of it.")
 
 
-def is_utf8(data: bytes) -> bool:
-    return data.isascii() or data.decode(errors="ignore").encode() == data
-
-
 def detected_encoding(data: bytes) -> str:
     try:
         from chardetng_py import detect
@@ -80,8 +76,11 @@ def detected_encoding(data: bytes) -> str:
 
 def as_text(data: bytes, asked: str | None, likely: str, notes: list[str]) -> Text:
     """The bytes with their encoding. `likely` is taken only if they are not Unicode."""
-    marked = BYTE_ORDER_MARKS.get(data[:3]) or BYTE_ORDER_MARKS.get(data[:2])
-    encoding = marked or asked or (is_utf8(data) and "utf-8") or ""
+    if not asked and data.isascii() and 0 not in data:  # sound, with no need to decode it all
+        return Text(data, "utf-8")
+    encoding = BYTE_ORDER_MARKS.get(data[:3]) or BYTE_ORDER_MARKS.get(data[:2]) or asked
+    if not encoding and data.decode(errors="ignore").encode() == data:
+        encoding = "utf-8"
     encoding = encoding or (detected_encoding(data) if likely.startswith("utf") else likely)
     try:
         before, nul, _ = data.decode(encoding).partition("\0")
