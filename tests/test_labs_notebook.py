@@ -73,7 +73,7 @@ def test_timers_finish_the_last_moves_run_and_then_its_advice(lab, monkeypatch):
     async def drag():
         for _ in range(3):
             knob(lab, "learning rate").slider.value -= 1
-            assert "<span>step 0</span>" in lab.view.overlay.value
+            assert "<span>step 1</span>" in lab.view.overlay.value  # even with no time to spare
         while not lab.is_advised:
             await asyncio.sleep(0.001)
 

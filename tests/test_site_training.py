@@ -66,3 +66,35 @@ def test_the_spiral_waits_and_then_trains(visit):
     lab.page.keyboard.press("Enter")
     assert settled(lab).startswith("Dead units.")
     lab.page.close()
+
+
+# Starts the last lab's training, drags the first lab, and lists whose turn it was in Python.
+TURNS = """async labs => {
+  const turns = [], post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (text) {
+    turns.push(JSON.parse(text).name);
+    post.call(this, text);
+  };
+  const move = (slider, share) => {
+    slider.value = share * slider.max;
+    slider.dispatchEvent(new Event('input'));
+  };
+  move(labs.at(-1).querySelector('[aria-label=epoch]'), 1);
+  move(labs.at(-1).querySelector('[aria-label="learning rate"]'), 0.3);
+  for (let k = 0; k < 40; k++) {
+    move(labs[0].querySelector('[type=range]'), k % 2 ? 0.3 : 0.6);
+    await new Promise(requestAnimationFrame);
+  }
+  return [labs[0], labs.at(-1)].map(lab => turns.filter(name => name === lab.dataset.name).length);
+}"""
+
+
+def test_a_long_run_gives_way_to_a_drag_in_another_lab_and_then_ends(visit):
+    labs = visit("15_deeper_networks").locator(".lab")
+    for lab in labs.last, labs.first:  # so that making them is no part of the count
+        lab.get_by_role("button", name="Reset").click()
+        settled(lab)
+    dragged, training = labs.evaluate_all(TURNS)
+    assert training < dragged / 2
+    assert "Running" not in settled(labs.last) and "epoch 200" in labs.last.text_content()
+    labs.page.close()

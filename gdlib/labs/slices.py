@@ -17,7 +17,8 @@ def growing(setup: Setup) -> Generator[Run, None, Run]:
     """Yields the run so far, and returns all of it. None of them has a verdict."""
     steps = setup.each_step()
     path, costs = np.empty((setup.steps + 1, *setup.start.shape)), np.empty(setup.steps + 1)
-    piece, size, done, began = [setup.start], 1, 0, perf_counter()
+    piece = [setup.start, *islice(steps, 1)]  # so that a drag shows a step, however slow steps are
+    size, done, began = 1, 0, perf_counter()
     while piece:
         new = slice(done, done := done + len(piece))
         path[new] = piece

@@ -7,6 +7,8 @@ import { Unavailable } from "./python.js";
 const REST = 250; // milliseconds without a move, after which a drag has ended
 const REVEAL = 2500; // milliseconds to play the outcome of a setting
 
+let inHand; // the lab that was last dragged or played
+
 const likesMotion = () => !matchMedia("(prefers-reduced-motion)").matches;
 export const asChanges = (settings) => [{ reset: true }, ...settings.map(([name, text]) => ({ name, text }))];
 
@@ -100,15 +102,24 @@ export class Lab extends Follower {
     this.behind = this.wasAsked = true;
     this.box.setAttribute("aria-busy", true); // a screen reader waits for the last verdict
     clearTimeout(this.restTimer);
-    if (dragging) this.restTimer = setTimeout(() => this.send([]), REST);
+    if (dragging) {
+      inHand = this;
+      this.restTimer = setTimeout(() => this.send([]), REST);
+    }
     const shown = new Promise((resolve) => this.waiting.push(resolve));
     if (!this.asking) this.catchUp();
     return shown;
   }
 
+  // A long run would take every other turn in Python from the lab that the reader is moving.
+  get givesWay() {
+    return inHand !== this && inHand?.dragging && !this.changes.length;
+  }
+
   async catchUp() {
     this.asking = true;
     while (this.behind) {
+      while (this.givesWay) await new Promise(requestAnimationFrame);
       let answered = this.waiting;
       try {
         const frame = await this.ask((texts) => {
