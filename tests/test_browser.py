@@ -89,7 +89,7 @@ def type_in(lab, name, text):
     box(lab, name).press("Enter")
 
 
-@pytest.mark.parametrize("front_end", ["lab", "notebook"])
+@pytest.mark.parametrize("front_end", ["lab", pytest.param("notebook", marks=pytest.mark.sweep)])
 def test_drag_type_and_press_keys(running, front_end):
     page, lab = running(LAB, front_end=front_end)
     verdict(lab).to_contain_text("Try a larger rate")

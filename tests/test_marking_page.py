@@ -357,6 +357,7 @@ STORE_AND_BROADCAST = """new Promise((stored) => {
 })"""
 
 
+@pytest.mark.sweep
 def test_in_firefox_too_a_notebook_is_marked_and_reaches_nothing(root, tmp_path):
     with listening() as elsewhere, firefox(f"{root}mark.html", tmp_path) as evaluate:
         cells = answered(grams=CALLS_OUT.replace("ADDRESS", elsewhere.address), step=IN_TURN)

@@ -235,6 +235,7 @@ IN_FIREFOX = """async solutions => {
 }"""
 
 
+@pytest.mark.sweep
 def test_a_lesson_also_runs_in_firefox(root, tmp_path):
     path = lessons()[2]
     solutions = SOLUTION.findall("".join(cell["source"] for cell in read(path)["cells"]))
