@@ -96,5 +96,6 @@ def test_a_long_run_gives_way_to_a_drag_in_another_lab_and_then_ends(visit):
         settled(lab)
     dragged, training = labs.evaluate_all(TURNS)
     assert training < dragged / 2
-    assert "Running" not in settled(labs.last) and "epoch 200" in labs.last.text_content()
+    assert "The verdict comes at the end" not in settled(labs.last)
+    assert "epoch 200" in labs.last.text_content()
     labs.page.close()
